@@ -1,0 +1,1 @@
+"""Sources of possible readings for a word. None knows a particular language."""

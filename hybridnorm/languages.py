@@ -1,0 +1,78 @@
+"""The few facts about a language that its data cannot tell."""
+
+from typing import NamedTuple
+
+
+class Language(NamedTuple):
+    code: str
+    name: str
+    vowels: str = "aeiou"
+    # How 0 to 9 are spelt when they stand for a sound (l8r, 2m1); "|" separates readings.
+    digits: tuple[str, ...] = ()
+    # Where training finds the standard words: "scowl", "pythainlp" or a hunspell dictionary.
+    dictionary: str = ""
+    # False if words are written without spaces between them.
+    spaced: bool = True
+    # Words that lose a vowel and join the next with an apostrophe.
+    elisions: tuple[str, ...] = ()
+    # Standard words are often written for others that sound the same (a, à).
+    homophones: bool = False
+    # Also propose words that are one sound away.
+    near_sounds: bool = False
+    # The dictionary lists colloquial forms too, so labelled messages may overrule it.
+    loose_dictionary: bool = False
+    # People often leave no space after a full stop, so "aja.beda" is two words and not a link.
+    tight_stops: bool = False
+    # Characters that double the word before them (teman2).
+    doubling: str = ""
+    # A mark that takes a space before it.
+    detached: str = ""
+    # A pattern for mistyped tokens that are not words, and what to put in its place.
+    repair: tuple[str, str] | None = None
+
+
+LANGUAGES = {
+    language.code: language
+    for language in (
+        Language(
+            "en",
+            "English",
+            digits=("o", "one", "to", "e", "for", "five", "six", "seven", "ate|eight", "nine|ight"),
+            dictionary="scowl",
+        ),
+        Language(
+            "fr",
+            "Français",
+            vowels="aeiouy",
+            digits=("o", "in|un", "de", "troi", "catre", "sin", "si", "sète", "ui", "neuf"),
+            dictionary="fr_FR",
+            elisions=(*"cdjlmnst", "qu", "jusqu", "lorsqu", "puisqu", "quoiqu"),
+            homophones=True,
+            repair=(r"(?<=\dh\d)o$|(?<=\dh)o(?=[\do]$)|(?<=\dho)o$", "0"),
+        ),
+        Language(
+            "id",
+            "Bahasa Indonesia",
+            digits=("o", "i", "dua", "e", "a", "s", "g", "tu", "b", "g"),
+            dictionary="id_ID",
+            loose_dictionary=True,
+            tight_stops=True,
+            doubling="2²",
+        ),
+        Language(
+            "th",
+            "ไทย",
+            vowels="ะัาิีึืุูเแโใไ็่้๊๋",
+            dictionary="pythainlp",
+            spaced=False,
+            near_sounds=True,
+            loose_dictionary=True,
+            detached="ๆ",
+        ),
+    )
+}
+
+
+def language_of(code: str) -> Language:
+    """The record of a shipped language, or plain defaults for any other."""
+    return LANGUAGES.get(code) or Language(code, code)

@@ -1,0 +1,1 @@
+"""What lives on disk: models, rule tables and phrasebooks."""

@@ -1,0 +1,1 @@
+"""Tokens, edits and letter case: everything that needs no model."""

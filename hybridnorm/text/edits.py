@@ -1,0 +1,59 @@
+"""What a normalizer returns: edits to the input, and the text they give."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+
+class Suggestion(NamedTuple):
+    text: str
+    confidence: float
+
+
+class Edit(NamedTuple):
+    """Replace input[start:end]. Offsets count code points."""
+
+    start: int
+    end: int
+    original: str
+    replacement: str
+    stage: str
+    confidence: float
+    alternatives: tuple[Suggestion, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**self._asdict(), "alternatives": [a._asdict() for a in self.alternatives]}
+
+
+def apply(text: str, edits: Sequence[Edit]) -> str:
+    """Make edits that are in order and do not overlap."""
+    parts, done = [], 0
+    for edit in edits:
+        parts += (text[done : edit.start], edit.replacement)
+        done = edit.end
+    parts.append(text[done:])
+    return "".join(parts)
+
+
+class Result(NamedTuple):
+    text: str
+    edits: list[Edit]
+    # Words left alone in doubt: the replacement is the original, the guesses are alternatives.
+    doubts: list[Edit]
+
+    def source_span(self, start: int, end: int) -> tuple[int, int]:
+        """The span of the input that became text[start:end]. Part of an edit maps to all of it."""
+        if not 0 <= start <= end <= len(self.text):
+            raise ValueError(f"a span must satisfy 0 <= start <= end <= {len(self.text)}")
+        first, last, shift = start, end, 0
+        for edit in self.edits:
+            opens = edit.start + shift
+            closes = opens + len(edit.replacement)
+            shift = closes - edit.end
+            if start >= opens:
+                first = edit.start if start < closes else start - shift
+            if end > opens:
+                last = edit.end if end <= closes else end - shift
+        return first, first if start == end else max(first, last)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"text": self.text, "edits": [edit.to_dict() for edit in self.edits]}

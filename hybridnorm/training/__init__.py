@@ -1,0 +1,1 @@
+"""Building a model folder from labelled messages and corpora."""
