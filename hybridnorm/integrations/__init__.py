@@ -1,0 +1,1 @@
+"""Thin adapters for other libraries. Each imports its library, so none is imported here."""

@@ -1,0 +1,22 @@
+"""Normalising a column of a Spark DataFrame."""
+
+from pyspark.sql import DataFrame
+from pyspark.sql.functions import udf
+
+from hybridnorm.files import columns
+from hybridnorm.normalizer import Normalizer
+
+
+def normalize_column(
+    frame: DataFrame, column: str, normalizer: Normalizer | None = None
+) -> DataFrame:
+    """Add the column `<column>_normalized`. Nulls stay null.
+
+    The normalizer travels as its options and phrases; each worker process loads the model once.
+    """
+    normalize = (normalizer or Normalizer()).normalize
+    name = frame.columns[columns.choose(frame.columns, column)]
+    # Without Arrow, workers need neither pyarrow nor pandas.
+    function = udf(lambda text: text and normalize(text), "string", useArrow=False)
+    messages = frame["`" + name.replace("`", "``") + "`"]  # a bare dot would mean a nested field
+    return frame.withColumn(columns.new_name(name), function(messages.cast("string")))
