@@ -1,12 +1,168 @@
 """Phrase tables as files: the format of rules/ and of a user's .tsv or .csv."""
 
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 
-from hybridnorm.store.phrases import Entry
-from hybridnorm.text.tokens import phrase_key
+from hybridnorm.errors import UserError
+from hybridnorm.store.entries import make_entry
+from hybridnorm.store.phrases import USES, Entry
 from hybridnorm.textfiles import read_text
 
+LARGEST_TABLE = 20_000_000
+# How many rows are searched for the header and the separator.
+_TOP = 20
+_NAMES = {
+    "sms": "sms|slang|abbr(ev(iation)?)?|abréviation|acronym|short(hand| ?form|cut)?|term|word"
+    "|phrase|from|raw|input|source|original|informal|key|singkatan",
+    "standard": "standard|meaning|expan(sion|ded)|(full|long)( ?form)?|replacement|definition"
+    "|translation|to|normal(i[sz]ed)?|output|target|formal|value|signification|baku",
+    "use": "use",
+    "lang": "lang(uage)?",
+}
+_COLUMN = re.compile("|".join(f"(?P<{name}>(?:{words})s?)" for name, words in _NAMES.items()))
+# What a spreadsheet would run. Writing adds an apostrophe before it, and reading takes one off.
+_FORMULA = re.compile(r"'*+[=+\-@](?!'*$)")
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
-def read_table(path: Path) -> list[Entry]:
-    rows = (line.split("\t") for line in read_text(path).split("\n")[1:] if line)
-    return [Entry(phrase_key(sms), standard, use) for sms, standard, use in rows]
+_Row = tuple[int, list[str]]
+
+
+def read_table(path: Path, lang: str = "en") -> list[Entry]:
+    return [entry for _, entry in placed_entries(path, lang)]
+
+
+def placed_entries(path: Path, lang: str) -> Iterator[tuple[str, Entry]]:
+    """Each entry with its file and line. The first bad row raises."""
+    for place, entry in scan_table(path, lang):
+        if isinstance(entry, UserError):
+            raise UserError(f"{place}: {entry}")
+        yield place, entry
+
+
+def scan_table(path: Path, lang: str) -> Iterator[tuple[str, Entry | UserError]]:
+    """Each row's file and line, with its entry or what is wrong with it."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".json") or not path.is_file():
+        raise UserError(
+            f"{path} is not a .tsv or .csv file" if path.exists() else f"no file {path}"
+        )
+    if path.stat().st_size > LARGEST_TABLE:
+        raise UserError(f"{path} is over the {LARGEST_TABLE // 10**6} MB that a table may have")
+    text = read_text(path, lang)
+    rows = _rows(path, text, _separator(path, text))
+    top = list(islice(rows, _TOP))
+    start, header = next(((n, row) for n, row in top if _is_header(row)), (0, []))
+    names = _names(header) or list(Entry._fields)
+    for line, cells in chain(top, rows):
+        if cells == header or (cells[0].startswith("# ") and cells[-1] not in USES):
+            continue
+        try:
+            if line < start:
+                if not _is_title(cells):
+                    raise UserError(f"this looks like an entry, but the header is on line {start}")
+                continue
+            if (
+                not header
+                and line == top[0][0]
+                and {*enumerate(_names(cells))} & {*enumerate(names)}
+            ):
+                raise UserError("is this a header? Start the file with one that says sms, standard")
+            entry: Entry | UserError = _entry(cells, names, lang)
+        except UserError as error:
+            entry = error
+        yield f"{path}, line {line}", entry
+
+
+def format_table(entries: Iterable[Entry], separator: str = "\t") -> str:
+    """A table with a header, in the order of rules/, that reads back the same."""
+    needs_quotes = re.compile('^"' if separator == "\t" else '[",;|]')
+
+    def cell(text: str) -> str:
+        text = "'" + text if _FORMULA.match(text) else text
+        return '"' + text.replace('"', '""') + '"' if needs_quotes.search(text) else text
+
+    return "".join(
+        separator.join(map(cell, row)) + "\n" for row in (Entry._fields, *sorted(entries))
+    )
+
+
+def _entry(cells: list[str], names: list[str], lang: str) -> Entry:
+    if len(cells) > len(names):
+        raise UserError(f"there are {len(cells)} cells for {len(names)} columns")
+    cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
+    row = dict(zip(names, cells, strict=False))
+    if row.get("lang", "").lower() not in ("", lang.lower()):
+        raise UserError(f"the language is {row['lang'][:20]!r}, but the table is read as {lang!r}")
+    return make_entry(row.get("sms", ""), row.get("standard", ""), row.get("use") or "safe", lang)
+
+
+def _names(cells: list[str]) -> list[str]:
+    """What each cell would name in a header. Of two names for a column, ours or the first wins."""
+    typed = [" ".join(cell.lower().replace("_", " ").strip("#: ").split()) for cell in cells[:100]]
+    names = [""] * len(typed)
+    for i in sorted(range(len(typed)), key=lambda i: typed[i] not in _NAMES):
+        if (found := _COLUMN.fullmatch(typed[i])) and found.lastgroup not in names:
+            names[i] = found.lastgroup or ""
+    return names
+
+
+def _is_header(cells: list[str]) -> bool:
+    return {"sms", "standard"} <= set(_names(cells)) and cells[-1] not in USES
+
+
+def _is_title(cells: list[str]) -> bool:
+    return len(cells) == 1 or (cells[-1] not in USES and bool(re.search(r"^$| |[:=]$", cells[0])))
+
+
+def _separator(path: Path, text: str) -> str:
+    """The one that gives a header or, failing that, divides the most rows."""
+    scores = {}
+    for mark in "\t,;|":
+        rows: list[list[str]] = []
+        with suppress(UserError):  # under the wrong separator, a quote may never close
+            rows.extend(cells for _, cells in islice(_rows(path, text[:100_000], mark), _TOP))
+        scores[mark] = (any(map(_is_header, rows)), sum(len(cells) > 1 for cells in rows))
+    best, second, *_ = sorted(scores, key=scores.__getitem__, reverse=True)
+    if not scores[best][1]:
+        return "," if path.suffix.lower() == ".csv" else "\t"
+    if best != "\t" and scores[best] == scores[second]:
+        raise UserError(
+            f"{path}: the separator could be {best!r} or {second!r}; "
+            f"start the file with a header such as sms{best}standard"
+        )
+    return best
+
+
+def _rows(path: Path, text: str, separator: str) -> Iterator[_Row]:
+    """The rows that hold anything, without their empty last cells."""
+    lines, line = io.StringIO(text), 1
+    # Between tabs a quotation mark is plain text, unless the file quotes every cell.
+    plain = separator == "\t" and not re.match(r'\s*+"[^"\t\n]*+"\t*+["\n]', text)
+    reader = csv.reader(
+        (typed.rstrip(" \n") + "\n" for typed in lines),
+        delimiter=separator,
+        quoting=csv.QUOTE_NONE if plain else csv.QUOTE_MINIMAL,
+        skipinitialspace=True,
+        strict=True,
+    )
+    try:
+        for cells in reader:
+            cells = [(_unquoted(cell) if plain and '"' in cell else cell).strip() for cell in cells]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        problem = "a cell is too long, or a double quote does not close at the end of its cell"
+        raise UserError(f"{path}, line {line}: {problem}") from error
+
+
+def _unquoted(cell: str) -> str:
+    """Spreadsheets also quote those cells of a TSV that hold a quote or a separator."""
+    found = _QUOTED.fullmatch(cell)
+    return found[1].replace('""', '"') if found and re.search('[",;]', found[1]) else cell

@@ -1,0 +1,70 @@
+"""What an entry may hold, whether it comes from a table, a mapping, a command or the web page."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from hybridnorm.errors import UserError
+from hybridnorm.languages import language_of
+from hybridnorm.store.phrases import LONGEST_PHRASE, USES, Entry
+from hybridnorm.text.tokens import Tokenizer, phrase_key
+
+LONGEST_SIDE = 500
+# Controls, surrogates, and the overrides that would show a reviewer other text than is stored.
+_UNWANTED = re.compile(r"[\x00-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+# Pasting from a page or a chat brings these along, unseen.
+_PADDING = " \t\r\n\xa0\u200b\u200e\u200f\u202a\u202c\ufeff"
+
+
+def plain(name: str, text: str) -> str:
+    """One line of text, composed and with single spaces."""
+    if not isinstance(text, str):
+        raise UserError(f"{name} must be text, not {type(text).__name__}")
+    text = text.strip(_PADDING)
+    if len(text) > LONGEST_SIDE:
+        raise UserError(f"{name} may have {LONGEST_SIDE} characters, and has {len(text):,}")
+    if found := _UNWANTED.search(text):
+        what = "a line break" if found[0] in "\r\n" else f"the character U+{ord(found[0]):04X}"
+        raise UserError(f"{name} holds {what}: {text[:40]!r}")
+    tidy = unicodedata.normalize("NFC", " ".join(text.split()))
+    return tidy if tidy == text else plain(name, tidy)
+
+
+def make_entry(sms: str, standard: str, use: str, lang: str) -> Entry:
+    """A valid entry in its stored form. Without a `use`, an empty `standard` means keep."""
+    sms, standard = plain("sms", phrase_key(plain("sms", sms))), plain("standard", standard)
+    use = plain("use", use).lower() or ("safe" if standard else "keep")
+    if not sms:
+        raise UserError("sms is empty")
+    if use not in USES:
+        raise UserError(f"use must be one of {', '.join(USES)}, not {use!r}")
+    if use == "keep" and phrase_key(standard) not in ("", sms):
+        raise UserError(f"{sms!r} is to be kept, so its standard form must be empty")
+    if use != "keep" and not standard:
+        raise UserError(f"{sms!r} has no standard form; to leave it as typed, set its use to keep")
+    if len(sms) > LONGEST_PHRASE and not sms.isalnum():
+        check_length(sms, _tokenizer(lang))
+    return Entry(sms, "" if use == "keep" else standard, use)
+
+
+def check_length(sms: str, tokenizer: Tokenizer) -> None:
+    if (size := max(len(tokenizer(sms).tokens), sms.count(" ") + 1)) > LONGEST_PHRASE:
+        raise UserError(f"{sms!r} has {size} tokens, and an entry may have {LONGEST_PHRASE}")
+
+
+def own_entries(placed: Iterable[tuple[str, Entry]]) -> list[Entry]:
+    """A user's entries always apply, so each phrase has one. Each comes with its place."""
+    seen: dict[str, tuple[str, Entry]] = {}
+    for place, entry in placed:
+        if entry.use == "context":
+            raise UserError(f"{place}: your own entries may be safe, prose or keep, not context")
+        first, other = seen.setdefault(entry.sms, (place, entry))
+        if other != entry:
+            raise UserError(f"{place}: {entry.sms!r} has another reading in {first}")
+    return [entry for _, entry in seen.values()]
+
+
+@lru_cache
+def _tokenizer(lang: str) -> Tokenizer:
+    return Tokenizer(language_of(lang))
