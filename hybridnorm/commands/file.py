@@ -1,6 +1,8 @@
 """hybridnorm file"""
 
+import os
 import signal
+from multiprocessing import parent_process
 from pathlib import Path
 
 import click
@@ -11,6 +13,13 @@ from hybridnorm.files import normalize_file
 from hybridnorm.normalizer import Normalizer
 
 _BAR = "{percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
+
+
+def _stop(*_: object) -> None:
+    """Being told to stop clears away the unfinished output, as Ctrl-C does."""
+    if parent_process():
+        os._exit(1)  # a forked worker inherits this handler, and has nothing to clear
+    raise KeyboardInterrupt
 
 
 @click.command("file")
@@ -29,8 +38,7 @@ def command(
     """
     if str(output) == "-":
         raise click.UsageError("the output must be a file; `hybridnorm normalize` writes to a pipe")
-    # Being told to stop clears away the unfinished output, as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, _stop)
     with tqdm(total=1.0, bar_format=_BAR, leave=False, disable=None) as bar:
 
         def show(share: float) -> None:

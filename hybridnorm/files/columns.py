@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from statistics import multimode
 
 from hybridnorm.errors import UserError
 
@@ -67,11 +68,22 @@ def filled(cells: Sequence[str]) -> int:
 
 
 def find_header(rows: list[list[str]], column: str | None) -> int | None:
-    """The index of the first row that names the column and is not a title."""
+    """The index of the first row that names the column and is neither a title nor data."""
     for i, cells in enumerate(rows):
         if found := matching(cells, column):
             # A title may be the very word "Message", but it stands alone above wider rows.
             wider = any(filled(row[found[0] + 1 :]) for row in rows[i + 1 :])
-            if filled(cells) > 1 or not wider:
+            if wider and filled(cells) == 1:
+                continue
+            # Under another header, "sms" is more likely a value, as in a column of channels.
+            under = any(filled(row) >= filled(cells) for row in rows[:i])
+            if not under or (column and not any(cell[:1].isdigit() for cell in cells)):
                 return i
     return None
+
+
+def likely_header(rows: list[list[str]]) -> list[str]:
+    """For the message about a missing column: the first row as wide as most are."""
+    widths = [max((i + 1 for i, cell in enumerate(row) if cell.strip()), default=0) for row in rows]
+    usual = max(multimode(filter(None, widths)), default=1)
+    return next((row for row, width in zip(rows, widths, strict=True) if width >= usual), [])

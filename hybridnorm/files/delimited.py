@@ -61,15 +61,15 @@ def _quoted(text: str, dialect: Dialect) -> str:
 
 def _layout(stream: TextIO, column: str | None) -> tuple[Dialect, int]:
     """How the file is written, and the number of rows above its header."""
-    found, tops = [], []
+    found, guesses = [], []
     for delimiter in _DELIMITERS:
         dialect: Dialect = {"delimiter": delimiter}
         rows = columns.top(_lenient_rows(stream, dialect))
-        tops += rows[:20]
+        guesses.append(columns.likely_header(rows))
         if (above := columns.find_header(rows, column)) is not None:
             found.append((dialect, above, rows[above]))
     if not found:
-        raise columns.missing(max(tops, key=columns.filled, default=[]), column)
+        raise columns.missing(max(guesses, key=columns.filled), column)
     dialect, above, names = max(found, key=lambda option: len(option[2]))
     dialect["skipinitialspace"] = len(names) > 1 and all(n.startswith(" ") for n in names[1:])
     if dialect["delimiter"] == "\t":

@@ -21,7 +21,7 @@ from hybridnorm.files import columns
 from hybridnorm.files.job import Job
 from hybridnorm.files.sheets import LAST_COLUMN, Cell, Row, read_rows
 
-LARGEST_UNPACKED = 1_000_000_000  # bytes; a full sheet of ten columns takes about half
+LARGEST_UNPACKED = 1_000_000_000  # bytes
 LONGEST_CELL = 32_767  # Excel's own limit
 _SHEET = re.compile(r"xl/worksheets/[^/]+\.xml", re.IGNORECASE)
 _DIMENSION = re.compile(rb'(?<=dimension ref=")[^"]*')
@@ -81,7 +81,7 @@ class _Workbook:
             rows = columns.top(map(self._texts, read_rows(self.book, part)))
             above = columns.find_header(rows, self.job.column)
             if above is None:
-                names += max(rows, key=columns.filled, default=[])
+                names += columns.likely_header(rows)
             else:
                 headers[part] = above, columns.choose(rows[above], self.job.column) + 1
         if not headers:

@@ -1,0 +1,74 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+resource = pytest.importorskip("resource", reason="these faults are staged with Unix calls")
+
+
+@pytest.fixture
+def start(tmp_path):
+    def run(content, *options, **popen):
+        (tmp_path / "in.csv").write_text(content)
+        (tmp_path / "out.csv").write_text("old")
+        paths = [tmp_path / "in.csv", "-o", tmp_path / "out.csv"]
+        command = [sys.executable, "-m", "hybridnorm", "file", *paths, *options]
+        return subprocess.Popen(command, **{"stderr": subprocess.PIPE, "text": True, **popen})
+
+    return run
+
+
+def assert_nothing_written(folder):
+    assert sorted(path.name for path in folder.iterdir()) == ["in.csv", "out.csv"]
+    assert (folder / "out.csv").read_text() == "old"
+
+
+def test_closing_count(start, tmp_path):
+    process = start("id,Note\n1,= pls\n2,\n3,hello\n", "--column", "note", "--raw")
+    assert process.communicate()[1] == f"Changed 1 of 2 messages: {tmp_path / 'out.csv'}\n"
+    assert "1,= pls,= please\n" in (tmp_path / "out.csv").read_text()
+
+
+def test_progress_bar_on_a_terminal(start):
+    import termios
+
+    screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    assert start("text\npls\n", stderr=terminal).wait() == 0
+    assert b"0% |" in os.read(screen, 10_000)
+    os.close(screen)
+    os.close(terminal)
+
+
+def test_full_disk(start, tmp_path):
+    start("text\npls\n").communicate()  # a checkout compiles its model on the first run
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
+
+    process = start("text\n" + "pls\n" * 5000, preexec_fn=limit)
+    (message,) = process.communicate()[1].splitlines()
+    assert process.returncode == 1
+    assert "File too large" in message and "out.csv" in message
+    assert_nothing_written(tmp_path)
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_interruption(start, tmp_path, jobs, stop):
+    process = start("text\n" + "pls call\n" * 2_000_000, "--jobs", jobs, start_new_session=True)
+    while process.poll() is None and not any(p.stat().st_size for p in tmp_path.glob("*.part")):
+        time.sleep(0.02)
+    os.killpg(process.pid, stop)  # a terminal signals the whole group
+    assert process.communicate(timeout=60)[1].strip() == "Aborted!"
+    assert_nothing_written(tmp_path)
+
+
+def test_closed_pipe_loses_nothing(start, tmp_path):
+    process = start("text\npls\n")
+    process.stderr.close()
+    process.wait()
+    assert (tmp_path / "out.csv").read_text() == "text,text_normalized\npls,please\n"

@@ -1,0 +1,151 @@
+import datetime
+import tracemalloc
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import openpyxl
+import pytest
+from openpyxl.chart import BarChart, Reference
+from openpyxl.styles import Font
+from openpyxl.xml.constants import SHARED_STRINGS
+
+from hybridnorm import Normalizer, UserError
+from hybridnorm.files import normalize_file, workbook
+
+SHEET = "xl/worksheets/sheet1.xml"
+MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+TYPES = "[Content_Types].xml"
+STRINGS_TYPE = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{SHARED_STRINGS}"/>'
+DAY = datetime.datetime(2024, 2, 1)
+
+
+@pytest.fixture
+def source(tmp_path):
+    return tmp_path / "in.xlsx"
+
+
+def convert(source, column=None):
+    target = source.with_name("out.xlsx")
+    normalize_file(Normalizer(), source, target, column)
+    return target
+
+
+def save(path, *sheets):
+    book = openpyxl.Workbook()
+    for number, rows in enumerate(sheets):
+        sheet = book.create_sheet() if number else book.active
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return book
+
+
+def save_xml(path, rows, strings=""):
+    """A workbook in XML as other programs write it, which openpyxl would not."""
+    save(path, [["placeholder"]])
+    with ZipFile(path) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    parts[SHEET] = f'<x:worksheet xmlns:x="{MAIN}"><x:sheetData>{rows}</x:sheetData></x:worksheet>'
+    parts["xl/sharedStrings.xml"] = f'<sst xmlns="{MAIN}">{strings}</sst>'
+    parts[TYPES] = parts[TYPES].replace(b"</Types>", STRINGS_TYPE.encode() + b"</Types>")
+    with ZipFile(path, "w", ZIP_DEFLATED) as book:
+        for name, content in parts.items():
+            book.writestr(name, content)
+
+
+def shared(*numbers):
+    return "".join(f'<x:row><x:c t="s"><x:v>{n}</x:v></x:c></x:row>' for n in numbers)
+
+
+def values(path, sheet=0):
+    with path.open("rb") as stream:  # read-only mode trusts the extent that the sheet declares
+        rows = openpyxl.load_workbook(stream, read_only=True).worksheets[sheet].values
+        return [list(row) for row in rows]
+
+
+def test_only_the_new_column_differs(source):
+    rows = [["May"], [], ["id", "Message", None], ["007", "pls\n<b> & é ", "=1+1"], [2], [3, DAY]]
+    book = save(source, rows, [["notes"]])
+    sheet = book.active
+    sheet["B3"].font = sheet["D4"].font = sheet["F4"].font = Font(bold=True)
+    sheet.column_dimensions["B"].width = 60
+    sheet.add_chart(chart := BarChart())
+    chart.add_data(Reference(sheet, 1, 5, 1, 6))
+    book.save(source)
+
+    target = convert(source, "message")
+    assert [row[:3] for row in values(target)] == [row[:3] for row in values(source)]
+    added = [row[3] for row in values(target)]
+    assert added == [None, None, "Message_normalized", "please\n<b> & é ", None, DAY]
+    sheet = openpyxl.load_workbook(target).active
+    assert sheet["D3"].font.bold and sheet["F4"].font.bold
+    assert sheet.column_dimensions["B"].width == 60
+    with ZipFile(source) as old, ZipFile(target) as new:
+        assert [name for name in old.namelist() if old.read(name) != new.read(name)] == [SHEET]
+
+
+def test_every_sheet_with_the_column(source):
+    save(source, [["notes"]], [["text"], ["pls"]], [["id", "TEXT"], [1, "tmrw"]])
+    target = convert(source)
+    assert values(target, 1)[1] == ["pls", "please"]
+    assert values(target, 2)[1] == [1, "tmrw", "tomorrow"]
+
+
+def test_rich_text_escapes_and_formula_lookalikes(source):
+    strings = (
+        "<si><t>text</t></si><si><r><t>=1 p</t></r><r><t>ls</t></r>"
+        '<rPh sb="0" eb="1"><t>no</t></rPh></si>'
+        "<si><t>pls_x000D_\nok</t></si>"
+    )
+    save_xml(source, shared(0, 1, 2), strings)
+    cells = openpyxl.load_workbook(convert(source)).active["B"]
+    assert [cell.value for cell in cells] == ["text_normalized", "=1 please", "please_x000D_\nok"]
+    assert cells[1].data_type == "s"
+
+
+def test_missing_column_lists_the_others(source):
+    save(source, [["May"], ["id", "note"], [1, "pls"]])
+    with pytest.raises(UserError, match="the header has: 'id', 'note'"):
+        convert(source, "text")
+
+
+@pytest.mark.parametrize("rows", [shared(0, 7), shared(0) + "<x:row>", '<x:row r="one"/>'])
+def test_damaged_sheet(source, rows):
+    save_xml(source, rows, "<si><t>text</t></si>")
+    with pytest.raises(UserError, match="damaged"):
+        convert(source)
+
+
+def test_truncated_workbook(source):
+    save(source, [["text"], ["pls"]])
+    source.write_bytes(source.read_bytes()[:-100])
+    with pytest.raises(UserError, match="damaged"):
+        convert(source)
+
+
+def test_limits(source, monkeypatch):
+    save(source, [["text"], ["pls " * 8000]])
+    with pytest.raises(UserError, match="row 2 grows past"):
+        convert(source)
+    save_xml(source, shared(0), f"<si><t>{'a' * 11_000_000}</t></si>")
+    with pytest.raises(UserError, match="a row of the workbook is over"):
+        convert(source)
+    monkeypatch.setattr(workbook, "LARGEST_UNPACKED", 1_000_000)
+    with pytest.raises(UserError, match="unpacks to over 1,000,000 bytes"):
+        convert(source)
+    with ZipFile(source, "w") as book:
+        book.writestr(SHEET, '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>')
+    with pytest.raises(UserError, match="entities"):
+        convert(source)
+    assert not source.with_name("out.xlsx").exists()
+
+
+def test_memory_is_flat(source):
+    peaks = []
+    for count in (10, 600, 3000):  # the first run fills the caches
+        strings = "<si><t>text</t></si>" + f"<si><t>pls{' ' * 1500}</t></si>" * count
+        save_xml(source, shared(*range(count + 1)), strings)
+        tracemalloc.start()
+        convert(source)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[2] < peaks[1] + 1_500_000
