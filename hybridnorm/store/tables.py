@@ -29,8 +29,6 @@ _COLUMN = re.compile("|".join(f"(?P<{name}>(?:{words})s?)" for name, words in _N
 _FORMULA = re.compile(r"'*+[=+\-@](?!'*$)")
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
-_Row = tuple[int, list[str]]
-
 
 def read_table(path: Path, lang: str = "en") -> list[Entry]:
     return [entry for _, entry in placed_entries(path, lang)]
@@ -57,20 +55,20 @@ def scan_table(path: Path, lang: str) -> Iterator[tuple[str, Entry | UserError]]
     top = list(islice(rows, _TOP))
     start, header = next(((n, row) for n, row in top if _is_header(row)), (0, []))
     names = _names(header) or list(Entry._fields)
+    if twice := next((name for name in _NAMES if names.count(name) > 1), None):
+        raise UserError(f"{path}, line {start}: two columns could be {twice}; name just one so")
+    # One known name in its place: the row could be a header or an entry.
+    if top and not header and any(map(str.__eq__, _names(top[0][1]), names)):
+        raise UserError(
+            f"{path}, line {top[0][0]}: is this a header? Use one that says sms, standard"
+        )
     for line, cells in chain(top, rows):
-        if cells == header or (cells[0].startswith("# ") and cells[-1] not in USES):
+        is_comment = cells[0].startswith("# ") and cells[-1] not in USES
+        if cells == header or is_comment or (line < start and _is_title(cells)):
             continue
         try:
             if line < start:
-                if not _is_title(cells):
-                    raise UserError(f"this looks like an entry, but the header is on line {start}")
-                continue
-            if (
-                not header
-                and line == top[0][0]
-                and {*enumerate(_names(cells))} & {*enumerate(names)}
-            ):
-                raise UserError("is this a header? Start the file with one that says sms, standard")
+                raise UserError(f"this looks like an entry, but the header is on line {start}")
             entry: Entry | UserError = _entry(cells, names, lang)
         except UserError as error:
             entry = error
@@ -91,23 +89,27 @@ def format_table(entries: Iterable[Entry], separator: str = "\t") -> str:
 
 
 def _entry(cells: list[str], names: list[str], lang: str) -> Entry:
+    if len(cells) == 1 and names[0] == "sms":
+        raise UserError(
+            f"{cells[0][:40]!r} is alone on its line: add its standard form, or keep as its use"
+        )
     if len(cells) > len(names):
         raise UserError(f"there are {len(cells)} cells for {len(names)} columns")
     cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
     row = dict(zip(names, cells, strict=False))
     if row.get("lang", "").lower() not in ("", lang.lower()):
         raise UserError(f"the language is {row['lang'][:20]!r}, but the table is read as {lang!r}")
-    return make_entry(row.get("sms", ""), row.get("standard", ""), row.get("use") or "safe", lang)
+    # Without a column called "use", one of another name may hold it.
+    unnamed = (c for n, c in zip(names, cells, strict=False) if not n and c.lower() in USES)
+    use = row.get("use") if "use" in names else next(unnamed, "")
+    return make_entry(row.get("sms", ""), row.get("standard", ""), use or "safe", lang)
 
 
 def _names(cells: list[str]) -> list[str]:
-    """What each cell would name in a header. Of two names for a column, ours or the first wins."""
+    """What each cell would name in a header. Our own name for a column beats its synonyms."""
     typed = [" ".join(cell.lower().replace("_", " ").strip("#: ").split()) for cell in cells[:100]]
-    names = [""] * len(typed)
-    for i in sorted(range(len(typed)), key=lambda i: typed[i] not in _NAMES):
-        if (found := _COLUMN.fullmatch(typed[i])) and found.lastgroup not in names:
-            names[i] = found.lastgroup or ""
-    return names
+    names = [found.lastgroup or "" if found else "" for found in map(_COLUMN.fullmatch, typed)]
+    return ["" if n != t and n in typed else n for n, t in zip(names, typed, strict=True)]
 
 
 def _is_header(cells: list[str]) -> bool:
@@ -115,7 +117,9 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _is_title(cells: list[str]) -> bool:
-    return len(cells) == 1 or (cells[-1] not in USES and bool(re.search(r"^$| |[:=]$", cells[0])))
+    """A lone cell, or a row such as `Exported: | 3 May`."""
+    label = re.search(r"^$|^[A-Z]\S* |\w[:=]$", cells[0])
+    return len(cells) == 1 or (bool(label) and cells[-1] not in USES)
 
 
 def _separator(path: Path, text: str) -> str:
@@ -137,7 +141,7 @@ def _separator(path: Path, text: str) -> str:
     return best
 
 
-def _rows(path: Path, text: str, separator: str) -> Iterator[_Row]:
+def _rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold anything, without their empty last cells."""
     lines, line = io.StringIO(text), 1
     # Between tabs a quotation mark is plain text, unless the file quotes every cell.

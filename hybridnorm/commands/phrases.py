@@ -1,0 +1,186 @@
+"""hybridnorm phrases"""
+
+import getpass
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from hybridnorm.errors import UserError
+from hybridnorm.files.output import whole_file
+from hybridnorm.paths import RULES
+from hybridnorm.store.own import TABLE_SUFFIXES, load_phrases
+from hybridnorm.store.phrasebook import DEFAULT_PATH, STATUSES, Phrasebook
+from hybridnorm.store.tables import format_table
+
+
+def _login() -> str:
+    with suppress(KeyError, OSError):  # a container's user may have no name
+        return getpass.getuser()
+    return ""
+
+
+_OUTCOMES = {"undo": "pending again", "approve": "approved", "reject": "rejected"}
+_PATH = click.Path(path_type=Path)
+_db = click.option("--db", type=_PATH, default=DEFAULT_PATH, show_default=True, help="Phrasebook.")
+_lang = click.option("--lang", default="en", show_default=True, help="A language code.")
+_by = click.option("--by", default=_login, metavar="NAME", help="Who.  [default: your login]")
+
+
+@click.group("phrases")
+def command() -> None:
+    """Keep your own phrasebook, review suggestions, and check phrase tables."""
+
+
+@command.command()
+@click.argument("sms")
+@click.argument("standard", required=False)
+@click.option("--keep", is_flag=True, help="Never change SMS; takes the place of STANDARD.")
+@_lang
+@_by
+@_db
+def add(sms: str, standard: str | None, keep: bool, lang: str, by: str, db: Path) -> None:
+    """Always replace SMS, of 1 to 8 tokens, by STANDARD. Put quotes around several words."""
+    if keep == bool(standard):
+        raise click.UsageError("give either STANDARD or --keep")
+    replaced = Phrasebook(db).add(lang, sms, standard or "", by, "keep" if keep else "safe")
+    before = "".join(f", in place of {_arrow(*old[:2])}" for old in replaced)
+    click.echo(f"Added {_arrow(sms, standard or '')}{before}")
+
+
+@command.command()
+@click.argument("sms")
+@_lang
+@_db
+def remove(sms: str, lang: str, db: Path) -> None:
+    """Remove the entry for SMS."""
+    Phrasebook.existing(db).remove(lang, sms)
+    click.echo(f"Removed {sms}")
+
+
+@command.command("list")
+@click.option("--lang", help="A language code.  [default: all]")
+@_db
+def list_(lang: str | None, db: Path) -> None:
+    """Print each entry: language, sms, standard, use, who added it and when."""
+    for record in Phrasebook.existing(db).records():
+        if lang in (None, record["lang"]):
+            click.echo("\t".join(record.values()))
+
+
+@command.command("import")
+@click.argument("file", type=_PATH)
+@_lang
+@_by
+@_db
+def import_(file: Path, lang: str, by: str, db: Path) -> None:
+    """Add all the entries of a .tsv, a .csv or another phrasebook, or none if one is bad."""
+    entries = load_phrases(file, lang)
+    if not entries:
+        raise UserError(f"{file} holds no entries for {lang}")
+    replaced = Phrasebook(db).add_all(lang, entries, by)
+    click.echo(f"Entries imported: {len(entries):,}, replacing {len(replaced):,}")
+
+
+@command.command()
+@click.option("-o", "--output", type=_PATH, help="A .tsv or .csv file.  [default: print TSV]")
+@_lang
+@_db
+def export(output: Path | None, lang: str, db: Path) -> None:
+    """Write one language's entries in the format of rules/."""
+    entries = Phrasebook.existing(db).entries(lang)
+    if output is None:
+        click.echo(format_table(entries).encode(), nl=False)
+        return
+    if output.suffix.lower() not in TABLE_SUFFIXES or output.resolve() == db.resolve():
+        raise UserError(f"the output must be a .tsv or .csv file, not {output}")
+    if not entries:
+        raise UserError(f"{db} holds no entries for {lang}")
+    is_csv = output.suffix.lower() == ".csv"
+    with whole_file(output) as stream:
+        # Excel takes a CSV for UTF-8 only if it has a byte-order mark.
+        stream.write(
+            format_table(entries, "," if is_csv else "\t").encode("utf-8" + "-sig" * is_csv)
+        )
+    click.echo(f"Entries exported: {len(entries):,}")
+
+
+@command.command()
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=_PATH)
+@click.option("--lang", help="A language code.  [default: the folder's name, or en]")
+@click.option(
+    "--cases", multiple=True, type=_PATH, help="Test cases.  [default: tests/cases/*.tsv]"
+)
+def check(paths: tuple[Path, ...], lang: str | None, cases: tuple[Path, ...]) -> None:
+    """Report faults in tables or folders of them; by default, in all of rules/."""
+    from hybridnorm.contributions import check as checker
+
+    faults, cases = 0, cases or tuple(sorted(RULES.parent.glob("tests/cases/*.tsv")))
+    for path in paths or [RULES / lang if lang else RULES]:
+        for place, message, fault in checker.check(path, lang, cases):
+            faults += fault
+            click.echo(": ".join(filter(None, (place, "" if fault else "note", message))))
+    click.echo(f"Faults: {faults:,}")
+    sys.exit(bool(faults))
+
+
+@command.command()
+@click.argument("file", type=_PATH)
+@click.option("--support", default=2, type=click.IntRange(min=1), help="Fewest messages a phrase.")
+@_lang
+@_by
+@_db
+def learn(file: Path, support: int, lang: str, by: str, db: Path) -> None:
+    """Queue for review the new phrases in a file of pairs: message, tab, its standard form."""
+    from hybridnorm.contributions import learn as learner
+
+    book = Phrasebook(db)
+    found = learner.learn(file, lang, book.entries(lang), support)
+    book.suggest_all(lang, found, by)
+    click.echo(f"Phrases found: {len(found):,}. See them with `hybridnorm phrases review`.")
+
+
+@command.command()
+@click.option(
+    "--list",
+    "status",
+    type=click.Choice(STATUSES),
+    is_flag=False,
+    flag_value="pending",
+    help="Only print the queue, or the suggestions of this status.",
+)
+@click.option("--approve", multiple=True, type=int, metavar="ID", help="Make it an entry.")
+@click.option("--reject", multiple=True, type=int, metavar="ID", help="Take it off the queue.")
+@click.option("--undo", multiple=True, type=int, metavar="ID", help="Take a decision back.")
+@_by
+@_db
+def review(status: str | None, by: str, db: Path, **decisions: tuple[int, ...]) -> None:
+    """Go through the queue of suggestions, most repeated first; or list them, or decide by ID."""
+    book = Phrasebook.existing(db)
+
+    def decide(action: str, number: int) -> None:
+        getattr(book, action)(*((number,) if action == "undo" else (number, by)))
+        click.echo(f"Suggestion {number} is {_OUTCOMES[action]}")
+
+    for action in _OUTCOMES:
+        for number in decisions[action]:
+            decide(action, number)
+    if any(decisions.values()) and not status:
+        return
+    suggestions = book.suggestions(status or "pending")
+    if not suggestions:
+        click.echo(f"No suggestions are {status or 'pending'}")
+    for s in suggestions:
+        click.echo(f"{s['id']}  {s['lang']}  {_arrow(s['sms'], s['standard'])}  ({s['count']}x)")
+        if not status:
+            choices = click.Choice("arsq", case_sensitive=False)
+            answer = click.prompt("approve, reject, skip or quit", "s", type=choices)
+            if answer == "q":
+                break
+            if answer != "s":
+                decide("approve" if answer == "a" else "reject", s["id"])
+
+
+def _arrow(sms: str, standard: str) -> str:
+    return f"{sms} -> {standard}" if standard else f"{sms} (kept as typed)"

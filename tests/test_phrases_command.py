@@ -1,0 +1,146 @@
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from hybridnorm.cli import main
+from hybridnorm.paths import RULES
+from hybridnorm.store.phrasebook import Phrasebook
+from hybridnorm.store.phrases import Entry
+
+
+@pytest.fixture
+def phrases(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0, typed=None):
+        result = CliRunner().invoke(main, ["phrases", *arguments], typed, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result.output
+
+    return run
+
+
+def write(name, text):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text(text, "utf-8")
+    return name
+
+
+def test_add_list_remove(phrases):
+    assert "no phrasebook at phrasebook.db" in phrases("list", status=1)
+    phrases("add", "cx", "client")
+    assert "in place of cx -> client" in phrases("add", "cx", "customer", "--by", "support")
+    phrases("add", "stp", "--keep", "--lang", "fr")
+    assert re.fullmatch(
+        r"en\tcx\tcustomer\tsafe\tsupport\t20\S+Z\n", phrases("list", "--lang", "en")
+    )
+    phrases("remove", "CX")
+    assert phrases("list").startswith("fr\tstp\t\tkeep")
+    assert "either STANDARD or --keep" in phrases("add", "cx", status=2)
+    assert "lang must be a code" in phrases("add", "a", "b", "--lang", "English", status=1)
+
+
+def test_import_is_all_or_nothing(phrases):
+    phrases("add", "cx", "customer")
+    assert "t.csv, line 3" in phrases("import", write("t.csv", "cx,client\na,b\nc\n"), status=1)
+    assert phrases("export") == "sms\tstandard\tuse\ncx\tcustomer\tsafe\n"
+    assert "2, replacing 1" in phrases("import", write("t.csv", "cx,client\na,b\n"))
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.tsv"])
+def test_export_imports_back_the_same(phrases, name):
+    entries = [Entry("=)", "=1+1", "prose"), Entry("é", '"a", b'), Entry("ค่ะ", "", "keep")]
+    Phrasebook().add_all("en", entries)
+    phrases("export", "-o", name)
+    phrases("import", name, "--db", "copy.db")
+    assert Phrasebook("copy.db").entries("en") == entries
+
+
+def test_export_never_overwrites_the_book(phrases):
+    phrases("add", "cx", "customer")
+    assert "must be a .tsv or .csv" in phrases("export", "-o", "phrasebook.db", status=1)
+
+
+def test_review(phrases):
+    book = Phrasebook()
+    book.suggest_all("en", {("a", "b"): 1, ("c", "d"): 4, ("e", ""): 3, ("g", "h"): 2})
+    assert phrases("review", "--list").splitlines()[:2] == [
+        "2  en  c -> d  (4x)",
+        "3  en  e (kept as typed)  (3x)",
+    ]
+    phrases("review", typed="a\nr\n\nq\n")
+    assert book.entries("en") == [Entry("c", "d")]
+    assert [s["id"] for s in book.suggestions()] == [4, 1]
+    phrases("review", "--undo", "2", "--approve", "1")
+    assert book.entries("en") == [Entry("a", "b")]
+    assert phrases("review", "--list", "rejected").startswith("3  en")
+
+
+def test_learn_queues_what_is_new_and_usual(phrases):
+    pairs = [
+        ("pls call the cxq", "please call the customer"),
+        ("cxq pls wait", "customer please wait"),
+        ("the cxq pls", "the customer please"),
+        ("go 2 town", "go to town"),
+        ("back 2 work", "back to work"),
+        ("we have 2 left", "we have 2 left"),
+    ]
+    phrases("learn", write("pairs.tsv", "".join(f"{a}\t{b}\n" for a, b in pairs)))
+    assert phrases("review", "--list") == "1  en  cxq -> customer  (3x)\n"
+    assert Phrasebook().entries("en") == []
+
+
+def test_check_reports_every_fault(phrases):
+    rudest = (RULES / "en/obscene.txt").read_text("utf-8").split()[0]
+    rows = [
+        ("cxq\tcustomer", None),
+        ("lonely", "alone"),
+        ("CXQ\tcustomer", "duplicate of t.tsv, line 1"),
+        ("cxq\tclient\tcontext", "conflicts with t.tsv, line 1"),
+        ("a b c d e f g h i\tx", "9 tokens"),
+        ("table\tchair", "standard word"),
+        ("chair\ttable\tcontext", None),
+        ("chair leg\tchair-leg", None),
+        (f"zqx\toh ({rudest})!", "obscenity"),
+        ("pls\tplaces", "conflicts with rules/en/direct.tsv"),
+    ]
+    table = write("t.tsv", "".join(row + "\n" for row, _ in rows))
+    lines = phrases("check", table, "--cases", write("none.tsv", ""), status=1).splitlines()
+    assert lines[-1] == "Faults: 7"
+    for number, (_, fault) in enumerate(rows, 1):
+        found = [line for line in lines if line.startswith(f"t.tsv, line {number}:")]
+        assert [fault in line for line in found] == ([True] if fault else [])
+
+
+def test_check_names_the_cases_that_an_entry_changes(phrases):
+    cases = write(
+        "cases.tsv",
+        "en\tminimal\tk\ta red box\ta red box\n"
+        "en\tminimal\tk\tthe zqxj\tthe customer\n"
+        "en\tminimal\tk\tpls wait\tpls wait\n",
+    )
+    table = write("t.tsv", "red box\tRedbox\nzqxj\tcustomer\n")
+    assert phrases("check", table, "--cases", cases, status=1).splitlines() == [
+        "t.tsv, line 1: 'red box' changes cases.tsv, line 1: "
+        "'a red box' gives 'a Redbox', not 'a red box'",
+        "t.tsv, line 2: note: 'zqxj' mends cases.tsv, line 2: 'the zqxj' gives 'the customer'",
+        "Faults: 1",
+    ]
+    shipped = phrases("check", str(RULES / "en/direct.tsv"), "--cases", cases, status=1)
+    assert "'pls' changes cases.tsv, line 3" in shipped
+
+
+def test_check_takes_folders_and_their_language(phrases):
+    write("fr/a.tsv", "maison\tmanoir\nzqx\tun\n")
+    write("fr/b.csv", "zqx,deux\n")
+    write("fr/names.txt", "Lyon\nlyon\n")
+    output = phrases("check", ".", status=1)
+    assert "'maison' would override" in output and "b.csv, line 1: 'zqx' conflicts" in output
+    assert "names.txt, line 2" in output and output.endswith("Faults: 3\n")
+    shutil.rmtree("fr")
+    assert "holds no tables" in phrases("check", ".", status=1)
+    assert "no file" in phrases("check", "missing.tsv", status=1)
+    assert phrases("check", write("t.tsv", "zqxj\tcustomer\n")) == "Faults: 0\n"
