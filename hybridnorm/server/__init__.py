@@ -1,0 +1,105 @@
+"""The web page, the JSON API and the review page, as one WSGI application."""
+
+import os
+from pathlib import Path
+
+from flask import (
+    Flask,
+    Response,
+    abort,
+    current_app,
+    jsonify,
+    make_response,
+    render_template,
+    request,
+)
+from werkzeug.exceptions import HTTPException
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from hybridnorm.errors import UserError
+from hybridnorm.paths import WEB
+from hybridnorm.server import api, page, review
+from hybridnorm.server.service import LARGEST_BODY, SUGGESTIONS_PER_HOUR, Service
+from hybridnorm.store.phrasebook import DEFAULT_PATH, Unavailable
+
+_HEADERS = [
+    (
+        "Content-Security-Policy",
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    ),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Referrer-Policy", "same-origin"),
+]
+
+
+def create_app(
+    db: str | os.PathLike[str] = DEFAULT_PATH,
+    secret: str | None = None,
+    proxies: int = 0,
+    suggestions_per_hour: int = SUGGESTIONS_PER_HOUR,
+) -> Flask:
+    """The application, for any WSGI server.
+
+    db: the phrasebook, whose entries apply and where suggestions wait. Created when first needed.
+    secret: opens the review page; by default the environment's HYBRIDNORM_SECRET.
+    proxies: how many reverse proxies in front may be trusted to name the client.
+    suggestions_per_hour: how many one client may send to one worker.
+    """
+    app = Flask(__name__, template_folder=WEB / "templates", static_folder=WEB / "static")
+    app.config.update(MAX_CONTENT_LENGTH=LARGEST_BODY, MAX_FORM_MEMORY_SIZE=LARGEST_BODY)
+    app.extensions["hybridnorm"] = Service(Path(db).resolve(), suggestions_per_hour)
+    app.register_blueprint(api.routes)
+    app.register_blueprint(page.routes)
+    review.install(app, secret or os.environ.get("HYBRIDNORM_SECRET"))
+    app.before_request(_refuse_other_sites)
+    app.after_request(_add_headers)
+    for kind in (HTTPException, UserError, OSError):
+        app.register_error_handler(kind, _explain)
+    if proxies:
+        app.wsgi_app = ProxyFix(app.wsgi_app, proxies, proxies, proxies, x_prefix=proxies)  # type: ignore[method-assign]
+    return app
+
+
+def _refuse_other_sites() -> None:
+    """Browsers say where a request comes from; other clients say nothing, and pass."""
+    environ = request.environ
+    if site := environ.get("HTTP_SEC_FETCH_SITE"):
+        foreign = site not in ("same-origin", "none")
+    else:
+        origin = environ.get("HTTP_ORIGIN")
+        foreign = origin is not None and origin.partition("://")[2] != request.host
+    if foreign and request.method == "POST":
+        abort(403, "requests from other sites are refused")
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.extend(_HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+def _explain(error: Exception) -> Response:
+    """Name the cause: in JSON, unless a browser is loading a page."""
+    status, message, headers = 400, str(error), []
+    if isinstance(error, Unavailable | OSError):
+        # The cause names a path on the server, which is for the operator and not for visitors.
+        current_app.logger.error("%s", error)
+        status, message = (
+            503,
+            "the server's storage is locked, read-only or full; nothing was saved",
+        )
+    elif isinstance(error, HTTPException):
+        status = error.code or 500
+        headers = [header for header in error.get_headers() if header[0] != "Content-Type"]
+        message = {
+            404: f"there is nothing at {request.path}",
+            405: f"{request.path} does not take {request.method}",
+            413: f"the request is larger than {(request.max_content_length or 0) / 1e6:g} MB",
+        }.get(status, error.description or error.name)
+    if request.path.startswith("/api/") or "text/html" not in request.headers.get("Accept", ""):
+        return make_response(jsonify(error=message), status, headers)
+    # The form comes back with what was typed in it, unless that was too large to read.
+    if request.blueprint == "page" and status != 413:
+        return make_response(page.render(error=message), status, headers)
+    return make_response(render_template("layout.html", error=message), status, headers)

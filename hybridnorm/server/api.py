@@ -1,0 +1,67 @@
+"""The JSON API."""
+
+import json
+from typing import Any
+
+from flask import Blueprint, Response, request
+
+from hybridnorm import UserError, __version__
+from hybridnorm.server.service import service
+
+routes = Blueprint("api", __name__)
+
+_KINDS = {str: "a string", list: "a list of strings", bool: "true or false"}
+
+
+@routes.get("/health")
+def health() -> Response:
+    return _answer({"status": "ok", "version": __version__})
+
+
+@routes.post("/api/normalize")
+def normalize() -> Response:
+    body = _read(text=str, texts=list, lang=str, style=str, doubts=bool)
+    if ("text" in body) == ("texts" in body):
+        raise UserError('give either "text", a string, or "texts", a list of strings')
+    texts = body["texts"] if "texts" in body else [body["text"]]
+    for place, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise UserError(f'item {place} of "texts" must be a string')
+    answers = []
+    for result in service().explain(texts, body.get("lang", "en"), body.get("style", "minimal")):
+        answers.append(result.to_dict())
+        if body.get("doubts"):
+            answers[-1]["doubts"] = [doubt.to_dict() for doubt in result.doubts]
+    return _answer({"results": answers} if "texts" in body else answers[0])
+
+
+@routes.post("/api/suggest")
+def suggest() -> Response:
+    body = _read(sms=str, standard=str, lang=str)
+    if "sms" not in body or "standard" not in body:
+        raise UserError('give "sms", as it was typed, and "standard", or "" to leave it alone')
+    service().suggest(body.get("lang", "en"), body["sms"], body["standard"])
+    return _answer({"status": "queued"}, 202)
+
+
+def _read(**fields: type) -> dict[str, Any]:
+    """The request's JSON object, if it has only these fields, with values of these types."""
+    try:
+        body = json.loads(request.get_data())
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"the body is not valid JSON: {error}") from None
+    if not isinstance(body, dict):
+        raise UserError("the body must be a JSON object")
+    for name, value in body.items():
+        # Ignoring "language" for "lang" would give a wrong answer that looks right.
+        if name not in fields:
+            raise UserError(f"unknown field {name[:40]!r}: choose from {', '.join(fields)}")
+        if not isinstance(value, fields[name]):
+            hint = '; send a list as "texts"' * (name == "text" and isinstance(value, list))
+            raise UserError(f'"{name}" must be {_KINDS[fields[name]]}{hint}')
+    return body
+
+
+def _answer(body: dict[str, Any], status: int = 200) -> Response:
+    # Escaped to ASCII, half of an emoji goes back as it came; UTF-8 could not hold it.
+    return Response(json.dumps(body), status, content_type="application/json")

@@ -1,0 +1,222 @@
+"""The page in headless Chromium, against the real `hybridnorm serve`."""
+
+import os
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from urllib.parse import urlsplit
+
+import pytest
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
+if os.environ.get("CI") != "true" and not (CHROMIUM and find_spec("playwright")):
+    pytest.skip("needs playwright, and chromium on PATH", allow_module_level=True)
+
+from playwright.sync_api import expect, sync_playwright  # noqa: E402
+
+SECRET = "a secret that is long enough"
+SERVE = [sys.executable, "-m", "hybridnorm", "serve"]
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    db = tmp_path_factory.mktemp("serve") / "phrasebook.db"
+    environment = {**os.environ, "HYBRIDNORM_SECRET": SECRET}
+    command = [*SERVE, "--port", "0", "--db", db]
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().split()[-1]
+        finally:
+            server.terminate()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    assert CHROMIUM, "chromium is not on PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
+
+
+@pytest.fixture
+def visit(browser, address):
+    """Opens a page; a script error, a breach of the policy or an outside request fails the test."""
+    faults = []
+
+    def open_page(path="/?style=minimal", **options):
+        page = browser.new_context(base_url=address, **options).new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line))
+        page.on("request", lambda sent: address in sent.url or faults.append(sent.url))
+        page.goto(path)
+        return page
+
+    yield open_page
+    for context in browser.contexts:
+        context.close()
+    assert not faults
+
+
+def translate(page, text, expected):
+    page.get_by_label("Message", exact=True).fill(text)
+    expect(page.locator("#output")).to_have_text(expected)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def test_serve_listens_on_loopback_and_names_a_port_in_use(address, tmp_path):
+    assert urlsplit(address).hostname == "127.0.0.1"
+    options = ["--port", str(urlsplit(address).port), "--db", tmp_path / "phrasebook.db"]
+    second = subprocess.run([*SERVE, *options], capture_output=True, text=True, timeout=60)
+    assert second.returncode == 1 and second.stderr.startswith("Error: cannot listen")
+
+
+def test_the_translation_follows_typing_the_pickers_and_the_examples(visit):
+    page = visit("/")
+    page.get_by_label("Message", exact=True).press_sequentially("wt did u sy")
+    expect(page.locator("#output")).to_have_text("What did you say?")
+    page.get_by_role("radio", name="Minimal").check()
+    expect(page.locator("#output")).to_have_text("what did you say")
+    page.get_by_label("Language", exact=True).select_option("id")
+    button(page, "karna ujan dri pagi").click()
+    expect(page.locator("#output")).to_have_text("karena hujan dari pagi")
+    button(page, "Clear").click()
+    expect(page.locator("#output")).to_be_empty()
+
+
+def test_marks_stay_right_after_emoji_and_markup_stays_text(visit):
+    page = visit()
+    translate(page, "👨‍👩‍👧 <img src=x> pls 👍🏽 tmrw", "👨‍👩‍👧 <img src=x> please 👍🏽 tomorrow")
+    expect(page.locator("#output mark")).to_have_text(["please", "tomorrow"])
+
+
+def test_undo_by_keyboard_lasts_through_typing_and_is_copied(visit):
+    page = visit(permissions=["clipboard-read", "clipboard-write"])
+    translate(page, "pls call tmrw", "please call tomorrow")
+    button(page, "tomorrow, changed from tmrw").press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("% sure")
+    page.keyboard.press("Escape")
+    expect(button(page, "tomorrow, changed from tmrw")).to_be_focused()
+    page.keyboard.press("Space")
+    button(page, "Undo").press("Enter")
+    expect(button(page, "tmrw, undone")).to_be_focused()
+    translate(page, "😀 pls call tmrw", "😀 please call tmrw")
+    expect(page.locator("#spoken")).to_have_text("😀 please call tmrw (1 change)")
+    button(page, "Copy").click()
+    expect(page.locator("#toast")).to_have_text("Copied.")
+    assert page.evaluate("navigator.clipboard.readText()") == "😀 please call tmrw"
+
+
+def test_another_reading_can_be_picked_for_a_change_and_for_a_doubt(visit):
+    def edit(start, original, replacement, other):
+        span = {"start": start, "end": start + len(original), "original": original}
+        facts = {"replacement": replacement, "stage": "suggestion", "confidence": 0.6}
+        return {**span, **facts, "alternatives": [{"text": other, "confidence": 0.3}]}
+
+    # A fixed answer, because which words are in doubt changes with each training.
+    answer = {"edits": [edit(4, "ur", "your", "you're")], "doubts": [edit(0, "ill", "ill", "I'll")]}
+    page = visit()
+    page.route("**/api/normalize", lambda route: route.fulfill(json=answer))
+    translate(page, "ill ur", "ill your")
+    button(page, "your, changed from ur").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Spelling suggestion · 60% sure")
+    button(page, "you're 30%").click()
+    button(page, "ill, in doubt").click()
+    button(page, "I'll 30%").click()
+    expect(page.locator("#output")).to_have_text("I'll you're")
+
+
+def test_a_slow_answer_does_not_replace_a_newer_one(visit):
+    page, held = visit(), []
+    page.route("**/api/normalize", lambda route: held.append(route), times=1)
+    with page.expect_request("**/api/normalize"):
+        page.locator("#text").fill("pls")
+    translate(page, "tmrw", "tomorrow")
+    with page.expect_request_finished():
+        held[0].continue_()
+    page.wait_for_timeout(100)
+    expect(page.locator("#output")).to_have_text("tomorrow")
+
+
+def test_a_lost_connection_is_named_and_leaves_no_old_translation(visit):
+    page = visit()
+    translate(page, "pls", "please")
+    page.context.set_offline(True)
+    translate(page, "tmrw", "")
+    expect(page.locator("#problem")).to_contain_text("cannot be reached")
+
+
+def test_a_suggestion_goes_from_the_page_through_review_to_the_output(visit):
+    page = visit()
+    translate(page, "a zqx", "a zqx")
+    page.locator("#output").get_by_text("zqx").click()
+    button(page.get_by_role("dialog"), "Suggest a correction").click()
+    expect(page.locator("dialog [name=standard]")).to_be_focused()
+    page.keyboard.type("customer\n")
+    expect(page.locator("#toast")).to_contain_text("waiting for review")
+
+    review = visit("/review")
+    review.get_by_label("secret").fill(SECRET)
+    button(review, "Sign in").click()
+    button(review, "Approve zqx").click()
+    expect(button(review, "Undo zqx")).to_be_visible()
+    translate(page, "the zqx", "the customer")
+    button(review, "Undo zqx").click()
+    expect(button(review, "Approve zqx")).to_be_visible()
+    translate(page, "a zqx", "a zqx")
+
+
+def test_a_selected_phrase_is_suggested_as_it_was_typed(visit):
+    page = visit()
+    translate(page, "😀 pls call tmrw", "😀 please call tomorrow")
+    first, last = page.locator("#output mark").all()
+    first.drag_to(last, target_position={"x": 2, "y": 10})
+    button(page, "Suggest a correction").click()
+    expect(page.locator("dialog [name=sms]")).to_have_value("pls call")
+    button(page, "Cancel").click()
+    page.locator("#text").press("End")
+    for _ in "tmrw":
+        page.keyboard.press("Shift+ArrowLeft")
+    button(page, "Suggest a correction").press("Enter")
+    expect(page.locator("dialog [name=sms]")).to_have_value("tmrw")
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_file_is_uploaded_and_downloaded(visit, tmp_path, scripts):
+    page = visit(java_script_enabled=scripts)
+    (tmp_path / "chat.csv").write_text("id,msg\n007,pls\n")
+    page.get_by_text("Translate a whole file").click()
+
+    def send(column):
+        page.get_by_label("File").set_input_files(tmp_path / "chat.csv")
+        page.get_by_label("Column").fill(column)
+        button(page, "Translate and download").click()
+
+    send("body")
+    expect(page.locator(".error:visible")).to_contain_text("msg")
+    with page.expect_download() as download:
+        send("msg")
+    assert download.value.suggested_filename == "chat_normalized.csv"
+    assert download.value.path().read_text() == "id,msg,msg_normalized\n007,pls,please\n"
+
+
+def test_the_form_works_without_javascript(visit):
+    page = visit("/", java_script_enabled=False)
+    page.get_by_label("Message", exact=True).fill("\nwt did u sy")
+    button(page, "Translate").click()
+    expect(page.locator("#output")).to_have_text("What did you say?")
+    page.locator("summary", has_text="Suggest a correction").click()
+    page.locator("details [name=sms]").fill("zzq")
+    button(page, "Send").click()
+    expect(page.get_by_text("waiting for review")).to_be_visible()
+    expect(page.locator("#text")).to_have_value("\nwt did u sy")
+
+
+def test_everything_fits_a_small_phone(visit):
+    page = visit(viewport={"width": 320, "height": 640})
+    translate(page, f"{'7' * 200} call me tmrw", f"{'7' * 200} call me tomorrow")
+    page.get_by_text("Translate a whole file").click()
+    button(page, "tomorrow, changed from tmrw").click()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320
