@@ -40,7 +40,8 @@ def test_add_list_remove(phrases):
     phrases("remove", "CX")
     assert phrases("list").startswith("fr\tstp\t\tkeep")
     assert "either STANDARD or --keep" in phrases("add", "cx", status=2)
-    assert "lang must be a code" in phrases("add", "a", "b", "--lang", "English", status=1)
+    for arguments in (["add", "a", "b"], ["list"], ["export"]):
+        assert "lang must be a code" in phrases(*arguments, "--lang", "English", status=1)
 
 
 def test_import_is_all_or_nothing(phrases):

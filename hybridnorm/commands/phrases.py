@@ -11,7 +11,7 @@ from hybridnorm.errors import UserError
 from hybridnorm.files.output import whole_file
 from hybridnorm.paths import RULES
 from hybridnorm.store.own import TABLE_SUFFIXES, load_phrases
-from hybridnorm.store.phrasebook import DEFAULT_PATH, STATUSES, Phrasebook
+from hybridnorm.store.phrasebook import DEFAULT_PATH, STATUSES, Phrasebook, language_code
 from hybridnorm.store.tables import format_table
 
 
@@ -64,6 +64,7 @@ def remove(sms: str, lang: str, db: Path) -> None:
 @_db
 def list_(lang: str | None, db: Path) -> None:
     """Print each entry: language, sms, standard, use, who added it and when."""
+    lang = lang and language_code(lang)
     for record in Phrasebook.existing(db).records():
         if lang in (None, record["lang"]):
             click.echo("\t".join(record.values()))
@@ -89,7 +90,7 @@ def import_(file: Path, lang: str, by: str, db: Path) -> None:
 @_db
 def export(output: Path | None, lang: str, db: Path) -> None:
     """Write one language's entries in the format of rules/."""
-    entries = Phrasebook.existing(db).entries(lang)
+    entries = Phrasebook.existing(db).entries(language_code(lang))
     if output is None:
         click.echo(format_table(entries).encode(), nl=False)
         return

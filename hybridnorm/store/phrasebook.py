@@ -71,7 +71,7 @@ class Phrasebook:
 
     def add_all(self, lang: str, entries: Iterable[Entry], by: str = "") -> list[Entry]:
         """Add all or none. Returns the entries that they replaced."""
-        lang, by, now = _language(lang), plain("by", by), _now()
+        lang, by, now = language_code(lang), plain("by", by), _now()
         valid = own_entries((f"entry {n}", make_entry(*e, lang)) for n, e in enumerate(entries, 1))
         with writing(self.path) as db:
             query = "SELECT sms, standard, use FROM entries WHERE lang = ? AND sms = ?"
@@ -81,7 +81,7 @@ class Phrasebook:
         return [Entry(*old) for _, old in changed if old]
 
     def remove(self, lang: str, sms: str) -> None:
-        key = _language(lang), phrase_key(plain("sms", sms))
+        key = language_code(lang), phrase_key(plain("sms", sms))
         with writing(self.path) as db:
             if not _current(db, *key):
                 raise UserError(f"there is no entry for {key[1]!r} in {lang}")
@@ -89,10 +89,10 @@ class Phrasebook:
 
     def suggest(self, lang: str, sms: str, standard: str, by: str = "") -> None:
         """Queue a suggestion, which changes no output. An empty `standard` suggests keeping."""
-        self.suggest_all(lang, {make_entry(sms, standard, "", _language(lang))[:2]: 1}, by)
+        self.suggest_all(lang, {make_entry(sms, standard, "", language_code(lang))[:2]: 1}, by)
 
     def suggest_all(self, lang: str, counts: Mapping[tuple[str, str], int], by: str = "") -> None:
-        shared = {"lang": _language(lang), "by": plain("by", by), "now": _now()}
+        shared = {"lang": language_code(lang), "by": plain("by", by), "now": _now()}
         entries = [(make_entry(*pair, "", lang), count) for pair, count in counts.items()]
         with writing(self.path) as db:
             for (sms, standard, _), count in entries:
@@ -143,7 +143,7 @@ class Phrasebook:
             return [dict(zip(names, row, strict=True)) for row in rows]
 
 
-def _language(lang: str) -> str:
+def language_code(lang: str) -> str:
     if not re.fullmatch(r"[a-z]{2,3}([-_]\w{1,8})*", plain("lang", lang), re.ASCII):
         raise UserError(f"lang must be a code such as en or pt-BR, not {lang!r}")
     return plain("lang", lang)
