@@ -87,7 +87,9 @@ def test_learn_queues_what_is_new_and_usual(phrases):
         ("the cxq pls", "the customer please"),
         ("go 2 town", "go to town"),
         ("back 2 work", "back to work"),
-        ("we have 2 left", "we have 2 left"),
+        ("the zqv left", "the van left"),
+        ("a zqv came", "a van came"),
+        ("code zqv", "code zqv"),
     ]
     phrases("learn", write("pairs.tsv", "".join(f"{a}\t{b}\n" for a, b in pairs)))
     assert phrases("review", "--list") == "1  en  cxq -> customer  (3x)\n"

@@ -30,6 +30,8 @@ def learn(path: Path, lang: str, own: list[Entry], support: int) -> Counter[tupl
 
     by_length: dict[int, list[tuple[Entry, int]]] = {}
     for (sms, label), count in mined.items():
+        if label in map(fold, model.rules.context.get(sms, ())):
+            continue  # we weigh it in context; as an entry, "2" would always become "to"
         # Labels are folded; "I" and "Monday" get their capitals back.
         standard = " ".join(model.lexicon.get(word).cased or word for word in label.split(" "))
         if count >= AGREEMENT * seen[sms] and not model.rules.is_obscene(standard):
