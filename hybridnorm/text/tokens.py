@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 
 from hybridnorm.languages import Language
@@ -82,6 +82,7 @@ class Tokenizer:
         pattern = _TOKEN.replace("ELISION", elision).replace("STOP", stop)
         self._split = re.compile(pattern.replace("LETTER", _LETTER), re.VERBOSE).split
         self._segment = segment
+        self.language = language
 
     def __call__(self, text: str) -> Message:
         pieces = self._split(text)
@@ -92,6 +93,19 @@ class Tokenizer:
                     pieces += (word, "")
                 pieces[-1] = gap
         return Message(text, pieces)
+
+    def presplit(self, tokens: Sequence[str]) -> tuple[Message, list[int]]:
+        """The message that another tokenizer's tokens make, and where each starts in it."""
+        if self.language.spaced:
+            return self(" ".join(tokens)), [0, *accumulate(len(t) + 1 for t in tokens)][:-1]
+        # Their cuts stand in for the segmenter's. Token files write a space as "_".
+        texts = [" " if token == "_" else token for token in tokens]
+        pieces = [""]
+        for text in texts:
+            first, *rest = re.split(f"({self.language.detached}+|[^\\s{self.language.detached}]+)", text)
+            pieces[-1] += first
+            pieces += rest
+        return Message("".join(texts), pieces), [0, *accumulate(map(len, texts))][:-1]
 
 
 def is_word(token: str) -> bool:
@@ -114,3 +128,9 @@ def fold(text: str) -> str:
 def phrase_key(text: str) -> str:
     """The form under which a phrase is stored and matched."""
     return fold(" ".join(text.split()))
+
+
+def join(words: Iterable[str], language: Language) -> str:
+    """Words as they are written in a row: no space after an elision, or in unspaced scripts."""
+    text = (" " if language.spaced else "").join(words)
+    return text.replace("' ", "'") if language.elisions else text

@@ -1,0 +1,109 @@
+"""Character-level translation: rewrite rules learned from pairs of a variant and its word."""
+
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator
+from itertools import combinations, groupby
+from math import log
+
+from rapidfuzz.distance import Levenshtein
+
+LONGEST_SOURCE = 5
+# The log probability of a rewrite that training never saw, for each character in it.
+_UNSEEN = -5.0
+# Single rewrites tried on a word, and how many of the best are also tried in pairs.
+_SINGLES, _PAIRED = 24, 9
+
+# source -> replacement -> (log P(replacement | source), log P(source | replacement))
+Rewrites = dict[str, dict[str, tuple[float, float]]]
+
+
+def differences(word: str, standard: str) -> Iterator[list[tuple[str, str]]]:
+    """Each place where the two differ, as rewrites that hold both, one or no neighbours."""
+    a, b = f"^{word}$", f"^{standard}$"
+    blocks = Levenshtein.opcodes(a, b).as_list()
+    for same, group in groupby(blocks, key=lambda block: block[0] == "equal"):
+        if not same:
+            run = list(group)
+            i, j, k, m = run[0][1], run[-1][2], run[0][3], run[-1][4]
+            before, old, new, after = a[max(i - 1, 0) : i], a[i:j], b[k:m], a[j : j + 1]
+            yield [
+                (before + old + after, before + new + after),
+                (before + old, before + new),
+                (old + after, new + after),
+                (old, new),
+            ]
+
+
+def pieces(word: str) -> Iterator[tuple[int, str]]:
+    """Every substring that a rewrite could apply to, with its place in ^word$."""
+    padded = f"^{word}$"
+    for start in range(len(padded)):
+        for stop in range(start + 1, min(start + LONGEST_SOURCE, len(padded)) + 1):
+            yield start, padded[start:stop]
+
+
+def learn(pairs: Iterable[tuple[str, str]]) -> Rewrites:
+    seen: Counter[tuple[str, str]] = Counter()
+    sources: Counter[str] = Counter()
+    targets: Counter[str] = Counter()
+    for word, standard in pairs:
+        seen.update(rule for rules in differences(word, standard) for rule in rules)
+        for counts, text in ((sources, word), (targets, standard)):
+            counts.update(piece for _, piece in pieces(text))
+            counts[""] += len(text)
+    rewrites: Rewrites = {}
+    for (old, new), count in sorted(seen.items()):
+        if count > 1 and len(old) <= LONGEST_SOURCE:
+            odds = [log(count / (max(n, count) + 3)) for n in (sources[old], targets[new])]
+            rewrites.setdefault(old, {})[new] = (round(odds[0], 2), round(odds[1], 2))
+    return rewrites
+
+
+class Rewriter:
+    def __init__(self, rewrites: Rewrites) -> None:
+        self.rewrites = rewrites
+        self._likely = {
+            old: sorted(((odds[0], new) for new, odds in news.items()), reverse=True)[:3]
+            for old, news in rewrites.items()
+        }
+
+    def propose(self, word: str, known: Container[str]) -> list[str]:
+        """Known words that one or two likely rewrites lead to, likeliest first."""
+        padded, likely = f"^{word}$", self._likely
+        steps = [
+            (odds, start, start + len(old), new)
+            for start, old in pieces(word)
+            if old in likely
+            for odds, new in likely[old]
+        ]
+        steps.sort(reverse=True)
+        # Wider and narrower rules often make the same change; the likeliest stands for all.
+        singles: dict[str, tuple[float, int, int, str]] = {}
+        for step in steps[: 2 * _SINGLES]:
+            singles.setdefault(padded[: step[1]] + step[3] + padded[step[2] :], step)
+        tried = [(step[0], text) for text, step in singles.items()]
+        best = sorted(list(singles.values())[:_PAIRED], key=lambda step: step[1])
+        tried += [
+            (p + q, padded[:i] + first + padded[j:k] + second + padded[m:])
+            for (p, i, j, first), (q, k, m, second) in combinations(best, 2)
+            if j <= k
+        ]
+        found = [
+            (odds, text)
+            for odds, padded_text in tried
+            if (text := padded_text[1:-1]) in known
+            or (" " in text and all(part in known for part in text.split(" ")))
+        ]
+        return list(dict.fromkeys(text for _, text in sorted(found, reverse=True)))
+
+    def score(self, word: str, standard: str) -> tuple[float, float, int]:
+        """Log probabilities of the pair in both directions, and its number of rewrites."""
+        forward = backward = 0.0
+        count = 0
+        for rules in differences(word, standard):
+            there = back = _UNSEEN * (1 + max(map(len, rules[-1])) / 2)
+            for old, new in rules:
+                if old in self.rewrites and (odds := self.rewrites[old].get(new)):
+                    there, back = max(there, odds[0]), max(back, odds[1])
+            forward, backward, count = forward + there, backward + back, count + 1
+        return forward, backward, count

@@ -1,0 +1,128 @@
+"""Scoring a normalizer against labelled messages, or against text that needs no change."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from hybridnorm.normalizer import Normalizer
+from hybridnorm.text.tokens import Tokenizer, fold, is_word, phrase_key
+from hybridnorm.textfiles import read_text
+from hybridnorm.training.files import read_pairs
+
+# Token files may write a mask where the input has a handle or a hashtag; we keep those.
+_MASKS = ("[mention]", "[hashtag]", "[url]")
+
+
+class Report(NamedTuple):
+    # The first score is the headline one.
+    scores: dict[str, float]
+    # Its 95% interval, from resampling the messages.
+    interval: tuple[float, float]
+    messages: int
+    # (input, output, expected)
+    errors: Counter[tuple[str, str, str]]
+
+
+def evaluate(normalizer: Normalizer, path: Path) -> Report:
+    lines = [line for line in read_text(path).split("\n") if line.strip()]
+    if path.suffix.lower() == ".txt" and not any("\t" in line for line in lines):
+        return score_damage(normalizer, lines)
+    pairs = read_pairs(path)
+    if pairs.by_token:
+        return score_tokens(normalizer.normalize_tokens, pairs.messages)
+    return score_messages(normalizer, [message[0] for message in pairs.messages])
+
+
+def score_tokens(
+    normalize: Callable[[list[str]], list[str]], messages: Sequence[Sequence[tuple[str, str]]]
+) -> Report:
+    rows = []
+    errors: Counter[tuple[str, str, str]] = Counter()
+    for message in messages:
+        outputs = normalize([raw for raw, _ in message])
+        tokens = [
+            (phrase_key(raw), phrase_key(output), phrase_key(normal))
+            for (raw, normal), output in zip(message, outputs, strict=True)
+            if not any(mask in normal and mask not in raw for mask in _MASKS)
+        ]
+        errors.update(token for token in tokens if token[1] != token[2])
+        rows.append(
+            np.sum(
+                [(raw != out == gold, raw == gold != out, raw != gold, raw != out, 1) for raw, out, gold in tokens],
+                0,
+            ) * np.ones(5)
+        )
+    mended, damaged, wrong, changed, size = np.array(rows).T
+    precision, recall = _percent(mended, changed), _percent(mended, wrong)
+    scores = {
+        "ERR": _percent(mended - damaged, wrong),
+        "precision": precision,
+        "recall": recall,
+        "F1": 2 * precision * recall / (precision + recall or 1),
+        "damage": 100 * _percent(damaged, size - wrong),
+    }
+    return Report(scores, _interval(mended - damaged, wrong), len(rows), errors)
+
+
+def score_messages(normalizer: Normalizer, pairs: Sequence[tuple[str, str]]) -> Report:
+    from nltk.translate.bleu_score import SmoothingFunction, corpus_bleu
+
+    triples = [
+        [words(text, normalizer.tokenizer) for text in (raw, normalizer.normalize(raw), normal)]
+        for raw, normal in pairs
+    ]
+    errors: Counter[tuple[str, str, str]] = Counter()
+    rows = []
+    for raw, output, gold in triples:
+        # Where the output differs from the input, keyed by the place in the output.
+        ours = {op.dest_start: " ".join(raw[op.src_start : op.src_end]) for op in Levenshtein.opcodes(raw, output) if op.tag != "equal"}
+        for tag, i, j, k, m in Levenshtein.opcodes(output, gold):
+            if tag != "equal":
+                text = " ".join(output[i:j])
+                errors[ours.get(i, text) if text else "", text, " ".join(gold[k:m])] += 1
+        before, after = Levenshtein.distance(raw, gold), Levenshtein.distance(output, gold)
+        rows.append((before, after, Levenshtein.distance(raw, output), len(gold)))
+    before, after, changed, size = np.array(rows).T
+    # Each word that we changed removed an error, added one, or swapped one for another.
+    references = [[gold] for _, _, gold in triples]
+    bleu = [
+        100 * corpus_bleu(references, [t[side] for t in triples], smoothing_function=SmoothingFunction().method1)
+        for side in (0, 1)
+    ]
+    scores = {
+        "word error reduction": _percent(before - after, before),
+        "word error rate of the input": _percent(before, size),
+        "word error rate": _percent(after, size),
+        "BLEU of the input": bleu[0],
+        "BLEU": bleu[1],
+        "damage": 100 * _percent(changed * (before == 0), size * (before == 0)),
+    }
+    return Report(scores, _interval(before - after, before), len(rows), errors)
+
+
+def score_damage(normalizer: Normalizer, lines: Sequence[str]) -> Report:
+    edits = [normalizer.explain(line).edits for line in lines]
+    errors = Counter((e.original, e.replacement, e.original) for found in edits for e in found)
+    damaged = 100 * np.array([len(found) for found in edits])
+    size = np.array([len(words(line, normalizer.tokenizer)) for line in lines])
+    return Report({"damage": _percent(damaged, size)}, _interval(damaged, size), len(lines), errors)
+
+
+def words(text: str, tokenizer: Tokenizer) -> list[str]:
+    """What scores count: tokens that hold a letter or a digit, without case."""
+    return [fold(t) for t in tokenizer(text).tokens if is_word(t) or (len(t) > 3 and t[1].isalnum())]
+
+
+def _percent(parts: np.ndarray, wholes: np.ndarray) -> float:
+    return float(100 * parts.sum() / (wholes.sum() or 1))
+
+
+def _interval(parts: np.ndarray, wholes: np.ndarray) -> tuple[float, float]:
+    random = np.random.default_rng(0)
+    draws = (random.choice(len(parts), len(parts)) for _ in range(500 if len(parts) else 0))
+    low, high = np.percentile([_percent(parts[at], wholes[at]) for at in draws] or [0], (2.5, 97.5))
+    return float(low), float(high)

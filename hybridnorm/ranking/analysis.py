@@ -1,0 +1,141 @@
+"""Everything about a word that does not depend on the message: its plausible readings."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from hybridnorm.candidates.gather import gather, homophones
+from hybridnorm.candidates.rewrite import Rewriter, Rewrites
+from hybridnorm.languages import Language
+from hybridnorm.ranking.features import Describer
+from hybridnorm.ranking.network import layers, softmax
+from hybridnorm.store.folder import Arrays
+from hybridnorm.store.lexicon import STANDARD, Lexeme, Lexicon
+from hybridnorm.store.rules import Rules
+from hybridnorm.text.tokens import fold, is_word
+
+# A reading that is less likely than this out of context is not worth weighing in context.
+LEAST_PRIOR = 0.004
+_CODE = re.compile(r"\d\d|\d\D+\d\D+\d|\d[-/]|[-/]\d")
+
+
+class Habits(NamedTuple):
+    """What was counted from labelled messages."""
+
+    # word or phrase -> label -> count; the label is the word itself where it was kept
+    labels: dict[str, dict[str, int]]
+    # How many different variants were labelled with each reading.
+    normal_forms: dict[str, int]
+    rewrites: Rewrites
+
+
+class Analysis(NamedTuple):
+    # The n-gram numbers that its neighbours see: those of its likeliest reading.
+    first: int
+    last: int
+    # The chance that it changes, out of context.
+    change: float = 0.0
+    unknown: bool = False
+    foreign: bool = False
+    # Its readings, the word itself first; empty if the word is settled.
+    readings: Sequence[str] = ()
+    # Their rows, as `Describer.describe` gives them.
+    rows: bytes = b""
+
+
+class Analyst:
+    def __init__(
+        self, lexicon: Lexicon, language: Language, rules: Rules, habits: Habits, prior: Arrays
+    ) -> None:
+        self.lexicon, self.language, self.rules = lexicon, language, rules
+        self.habits, self.prior = habits, prior
+        self.describer = Describer(lexicon, language.vowels, habits.normal_forms)
+
+    @cached_property
+    def _rewriter(self) -> Rewriter:
+        return Rewriter(self.habits.rewrites)
+
+    def rewriter(self, word: str) -> Rewriter:
+        """Training overrides this, so that no word is scored by rules learned from itself."""
+        return self._rewriter
+
+    @cached_property
+    def usual(self) -> dict[str, str]:
+        """The reading of each variant that nearly always has the same one."""
+        usual = {}
+        for word, counts in self.habits.labels.items():
+            label = max(counts, key=counts.__getitem__)
+            if label != word and counts[label] > 1:
+                usual[word] = label
+        return usual | {sms: fold(text) for sms, text in self.rules.fixed.items() if text}
+
+    def lexeme(self, key: str) -> Lexeme:
+        lexeme = self.lexicon.get(key)
+        return lexeme if lexeme.sound else lexeme._replace(sound=self.lexicon.pronounce(key))
+
+    def sources(self, key: str) -> dict[str, list[str]]:
+        """What each candidate source proposes, even for a standard word."""
+        lexeme = self.lexeme(key)
+        return gather(lexeme, self.lexicon, self.language, self.rewriter(key), self.usual)
+
+    def candidates(self, key: str, always: bool = False) -> list[str]:
+        """The word and its possible readings. `always` asks the sources about any word."""
+        found = [key, *map(fold, self.rules.context.get(key, ())), *self.habits.labels.get(key, ())]
+        if " " in key:
+            merged = key.replace(" ", "")
+            found += [merged] if merged in self.lexicon.targets else []
+        elif not is_word(key):
+            pass
+        elif always or self._is_open(key):
+            found += (text for texts in self.sources(key).values() for text in texts)
+        elif self.language.homophones and key.replace("'", "").isalpha():
+            found += homophones(self.lexeme(key), self.lexicon, self.language)
+        return list(dict.fromkeys(found))
+
+    def _is_open(self, key: str) -> bool:
+        """False for standard words, numbers, codes and amounts such as 5mg."""
+        if self.lexicon.get(key).standard == STANDARD or key in self.rules.words:
+            return False
+        if key.isalpha():
+            return True
+        if key.isdigit() or _CODE.search(key) or (key[0].isdigit() and key[1:] in self.rules.units):
+            return False
+        # A compound, or a possessive, is as standard as its parts.
+        parts = key.removesuffix("'s").replace("/", "-").split("-")
+        return parts == [key] or not all(self.lexicon.get(part).standard for part in parts)
+
+    def describe(self, key: str, readings: Sequence[str]) -> np.ndarray:
+        ruled = [fold(text) for text in self.rules.context.get(key, ())]
+        labels = self.habits.labels.get(key, {})
+        return self.describer.describe(self.lexeme(key), readings, labels, ruled, self.rewriter(key))
+
+    def analyse(
+        self, key: str, readings: Sequence[str] | None = None, least: float = LEAST_PRIOR
+    ) -> Analysis:
+        """Keep those of the readings, by default all candidates, that are plausible."""
+        lexeme = self.lexicon.get(key)
+        unknown = not lexeme.standard and key.isalpha()
+        foreign = lexeme.standard != STANDARD and lexeme.foreign > lexeme.zipf + 5
+        readings = self.candidates(key) if readings is None else readings
+        if len(readings) > 1:
+            block = self.describe(key, readings)
+            features = block[:, 2:].view(np.float16).astype(np.float32)
+            priors = softmax(layers(self.prior, features, None)[-1].tolist())
+            ruled = [fold(text) for text in self.rules.context.get(key, ())]
+            kept = [i for i, p in enumerate(priors) if not i or p >= least or readings[i] in ruled]
+            if len(kept) > 1:
+                first, last = block[priors.index(max(priors)), :2].tolist()
+                texts = [key, *(self._cased(key, readings[i]) for i in kept[1:])]
+                change = round(1 - priors[0], 2)
+                return Analysis(first, last, change, unknown, foreign, texts, block[kept].tobytes())
+        return Analysis(*self.describer.numbers(key), 0.0, unknown, foreign)
+
+    def _cased(self, key: str, reading: str) -> str:
+        """The reading with its standard capitals."""
+        for text in self.rules.context.get(key, ()):
+            if fold(text) == reading:
+                return text
+        return " ".join([self.lexicon.get(word).cased or word for word in reading.split(" ")])

@@ -1,0 +1,63 @@
+"""How strongly neighbouring words go together, in clean and in noisy text."""
+
+import numpy as np
+
+from hybridnorm.store.folder import Arrays
+from hybridnorm.text.tokens import is_word
+
+# The first numbers of every vocabulary. Word numbers fit 16 bits.
+SPECIAL = ("<unknown>", "<edge>", "<number>", "<handle>", "<symbol>", ".", "?", ",", '"', "-")
+EDGE = SPECIAL.index("<edge>")
+VOCABULARY = 2**16 - 1
+CLASSES = 512
+# A stored count is round(COUNT_SCALE * log(1 + count)), which fits a byte.
+COUNT_SCALE = 4
+
+_PUNCTUATION = {"!": ".", "…": ".", ";": ",", ":": ",", "“": '"', "”": '"', "@": "<handle>"}
+
+
+def ngram_form(key: str) -> str:
+    """What a folded token counts as: itself if it is a word, else one of SPECIAL."""
+    if key.lstrip("$£€")[:1].isdigit() and not any(map(str.isalpha, key)):
+        return "<number>"
+    if is_word(key):
+        return key
+    form = _PUNCTUATION.get(key[0], key[0])
+    return form if form in SPECIAL and (len(key) == 1 or form != ",") else "<symbol>"
+
+
+def expand(stored: Arrays) -> Arrays:
+    """The tables in the form that look-ups need, from their compact form in a model folder."""
+    unigrams = stored["unigrams"].astype(np.float32)
+    share = np.log((unigrams + 1) / np.sqrt(unigrams.sum(axis=0) + 1))
+    # A last key above all others lets a search always land on a row.
+    keys = np.append(np.cumsum(stored["steps"], dtype=np.uint32), np.uint32(2**32 - 1))
+    counts = np.append(stored["counts"], np.zeros((1, 2), np.uint8), axis=0)
+    return {
+        "keys": keys,
+        "counts": counts,
+        "shares": share.astype(np.float32),
+        "classes": stored["classes"].astype(np.int32),
+        "class_pairs": stored["class_pairs"].reshape(-1, 2).astype(np.float32) / 16,
+    }
+
+
+class Ngrams:
+    # Numbers that `associate` gives for each pair.
+    WIDTH = 6
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._keys, self._counts = arrays["keys"], arrays["counts"]
+        self._shares, self._class_pairs = arrays["shares"], arrays["class_pairs"]
+        self.classes = arrays["classes"]
+
+    def associate(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        """For each pair of word numbers, and in both corpora: its log count, its log ratio to
+        the count that chance would give, and the same ratio for the two words' classes."""
+        keys = left << 16 | right
+        at = self._keys.searchsorted(keys)
+        at[self._keys.take(at) != keys] = -1
+        counts = self._counts.take(at, 0) * np.float32(1 / COUNT_SCALE)
+        chance = np.log1p(np.exp(self._shares.take(left, 0) + self._shares.take(right, 0)))
+        classes = self.classes.take(left) * CLASSES + self.classes.take(right)
+        return np.concatenate((counts, counts - chance, self._class_pairs.take(classes, 0)), -1)

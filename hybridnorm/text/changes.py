@@ -1,0 +1,126 @@
+"""From decisions about tokens to edits of the text, with the writer's capitals and spacing."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hybridnorm.languages import Language
+from hybridnorm.text.edits import Edit, Suggestion
+from hybridnorm.text.tokens import APOSTROPHES, Message, fold
+
+# How many tokens on each side show whether a passage is shouted.
+_EARSHOT = 4
+
+
+class Change(NamedTuple):
+    """Replace tokens[first:stop] by a text that has only its standard capitals."""
+
+    first: int
+    stop: int
+    # Empty if the tokens stay: on purpose or, with alternatives, in doubt.
+    text: str
+    stage: str
+    confidence: float
+    alternatives: Sequence[Suggestion] = ()
+
+
+def to_edits(
+    message: Message, changes: Sequence[Change], language: Language
+) -> tuple[list[Edit], list[Edit]]:
+    """The edits, and the words left alone in doubt."""
+    changes = [part for change in changes for part in _word_by_word(message, change)]
+    acronyms = {c.first for c in changes if _is_acronym(message.tokens[c.first], c.text)}
+    curly = "’" in message.text and "'" not in message.text
+    edits: list[Edit] = []
+    doubts, done = [], 0
+    for n, change in enumerate(changes):
+        first, stop, text, stage, confidence, guesses = change
+        if not text and not guesses:
+            continue
+        start, end = message.span(first, stop)
+        before, after = "", ""
+        if text and stage != "user":
+            limit = message.span(*changes[n + 1][:2])[0] if n + 1 < len(changes) else None
+            start, end, after = _seams(message, change, language, done, limit)
+        case = _case(message, first, acronyms)
+        original = message.text[start:end]
+        texts = [before + case(t) + after for t in (text, *(guess.text for guess in guesses))]
+        if curly and stage != "user":
+            texts = [t.replace("'", "’") for t in texts]
+        others = tuple(Suggestion(t, g.confidence) for t, g in zip(texts[1:], guesses, strict=True))
+        if not text:
+            doubts.append(Edit(start, end, original, original, stage, confidence, others))
+        elif texts[0] != original:
+            edits.append(Edit(start, end, original, texts[0], stage, confidence, others))
+        done = end
+    return edits, doubts
+
+
+def _word_by_word(message: Message, change: Change) -> list[Change]:
+    """Split a phrase that maps word to word, so that its standard words stay untouched."""
+    first, stop = change.first, change.stop
+    if stop - first == 1 or change.alternatives or change.stage == "user":
+        return [change]
+    words = change.text.split(" ")
+    if len(words) != stop - first or not all(message.gaps[first + 1 : stop]):
+        return [change]
+    return [
+        change._replace(first=i, stop=i + 1, text=word)
+        for i, word in enumerate(words, first)
+        if fold(word) != fold(message.tokens[i])
+    ]
+
+
+def _seams(
+    message: Message, change: Change, language: Language, done: int, limit: int | None
+) -> tuple[int, int, str]:
+    """The span to replace, which may take in an apostrophe or a space, and what to add after."""
+    source, text = message.text, change.text
+    start, end = message.span(change.first, change.stop)
+    following = source[end : end + 1]
+    if language.elisions and text[-1] == "'" and following == " ":
+        return start, end + 1, ""
+    if following.isalnum() and text[-1].isalnum() and language.spaced:
+        return start, end, " "
+    # An apostrophe for dropped letters (goin', 'bout) goes with them, unless it closes a quote.
+    key, near = fold(source[start:end]), message.tokens[max(change.first - 30, 0) : change.stop + 30]
+    if sum(map(near.count, (*APOSTROPHES, "‘"))) == 1:
+        if following in APOSTROPHES and text.startswith(key) and limit != end:
+            return start, end + 1, ""
+        if start > done and source[start - 1] in APOSTROPHES:
+            return start - 1, end, ""
+    return start, end, ""
+
+
+def _is_acronym(token: str, text: str) -> bool:
+    return " " in text and len(token) <= text.count(" ") + 2
+
+
+def _case(message: Message, index: int, acronyms: set[int]):  # type: ignore[no-untyped-def]
+    """The function that gives a replacement the case in which the token was typed."""
+    token = message.tokens[index]
+    letters = token if token.isalpha() else "".join(filter(str.isalpha, token))
+    if letters.isupper() or not letters:
+        if (len(letters) > 1 and index not in acronyms) or _is_shouted(message, index, acronyms):
+            return str.upper
+        return _capitalised if letters and message.starts_sentence(index) else str
+    return _capitalised if token[0].isupper() else str
+
+
+def _is_shouted(message: Message, index: int, acronyms: set[int]) -> bool:
+    """Whether the words around are in capitals, lone letters and acronyms aside."""
+    letters = 0
+    for step in (-1, 1):
+        for i in range(index + step, index + step * (_EARSHOT + 1), step):
+            if not 0 <= i < len(message.tokens) or message.tokens[i][0] in ".!?":
+                break
+            token = message.tokens[i]
+            if token[0].isalpha() and i not in acronyms and (len(token) > 1 or token.islower()):
+                if not token.isupper():
+                    return False
+                letters += len(token)
+    return letters > 2
+
+
+def _capitalised(text: str) -> str:
+    # iPhone and eBay keep their own spelling.
+    return text if text[1:2].isupper() else text[:1].upper() + text[1:]

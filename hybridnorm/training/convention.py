@@ -1,0 +1,60 @@
+"""Bringing labels from files with different habits to the convention of rules/."""
+
+from rapidfuzz.distance import LCSseq
+
+from hybridnorm.candidates.gather import homophones
+from hybridnorm.candidates.spelling import bare, squeezed
+from hybridnorm.model import Model
+from hybridnorm.store.lexicon import STANDARD
+from hybridnorm.text.tokens import fold, is_word
+from hybridnorm.training.labelled import Labelled
+
+
+def conform(message: Labelled, model: Model) -> Labelled:
+    labels = list(message.labels)
+    for i, (key, label) in enumerate(zip(message.keys, message.labels, strict=True)):
+        if label == "" or message.labels[i + 1 : i + 2] == [""]:
+            if not _is_true_merge(message, i, model):
+                labels[i] = None
+        elif is_word(key):
+            labels[i] = _conformed(key, label, model)
+    return message._replace(labels=labels)
+
+
+def _is_true_merge(message: Labelled, index: int, model: Model) -> bool:
+    """Joining two standard words (home town) is style, unless a rule says otherwise."""
+    first = index - (message.labels[index] == "")
+    keys, label = message.keys[first : first + 2], message.labels[first]
+    if first < 0 or not label or "" in message.labels[first + 2 : first + 3]:
+        return False
+    if model.language.loose_dictionary or message.key(first, first + 2) in model.rules.context:
+        return True
+    return label in model.lexicon.targets and any(
+        model.lexicon.get(key).standard != STANDARD for key in keys
+    )
+
+
+def _conformed(key: str, label: str | None, model: Model) -> str | None:
+    rules, language, lexeme = model.rules, model.language, model.lexicon.get(key)
+    if key in rules.fixed:
+        return fold(rules.fixed[key]) or key
+    if label is None or label == key:
+        return label
+    # A labeller who mends grammar adds words: wan -> want to.
+    ruled = [fold(text) for text in rules.context.get(key, ())]
+    for text in sorted(ruled, key=len, reverse=True):
+        if f" {text} " in f" {label} ":
+            return text
+    if language.loose_dictionary:
+        return label if all(map(is_word, label.split(" "))) else None
+    if key in rules.words or lexeme.standard == STANDARD or key.isdigit():
+        slip = language.homophones and label in homophones(lexeme, model.lexicon, language)
+        return label if slip else None if ruled else key
+    parts = model.analyst.describer.lexemes(label)
+    if not all(part.standard for part in parts):
+        return None
+    # What shares few letters with the word is a synonym or a rewrite.
+    typed, initials = squeezed(bare(key)), bare("".join(part.word[0] for part in parts))
+    if len(parts) > 1 and " " in label and LCSseq.similarity(typed, initials) < len(initials) - language.homophones:
+        return None
+    return label if LCSseq.similarity(typed, bare(label)) * 2.5 >= len(typed) else None

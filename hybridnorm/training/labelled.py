@@ -1,0 +1,81 @@
+"""Labelled messages in one form, whatever file they came from: a label for each of our tokens."""
+
+from bisect import bisect_right
+from pathlib import Path
+from typing import NamedTuple
+
+from hybridnorm.text.tokens import Message, Tokenizer, fold, is_word, join, phrase_key
+from hybridnorm.training.align import Aligner
+from hybridnorm.training.files import read_pairs
+
+
+class Labelled(NamedTuple):
+    message: Message
+    keys: list[str]
+    # The folded normal form of each token: "" if it merges into the one before, None if unknown.
+    labels: list[str | None]
+
+    def label(self, first: int, stop: int) -> str | None:
+        """The normal form of a run of tokens; None if unknown, or if a merge crosses its edge."""
+        labels = self.labels[first:stop]
+        if None in labels or "" in (self.labels[first], *self.labels[stop : stop + 1]):
+            return None
+        return self.joined(first, labels)  # type: ignore[arg-type]
+
+    def key(self, first: int, stop: int) -> str:
+        return self.joined(first, self.keys[first:stop])
+
+    def joined(self, first: int, parts: list[str]) -> str:
+        """Parts that stand for the tokens from `first` on, spaced as those are."""
+        text = parts[0]
+        for gap, part in zip(self.message.gaps[first + 1 :], parts[1:], strict=False):
+            text += " " + part if gap and part and text[-1:] != "'" else part
+        return text
+
+
+def unchanged(message: Message) -> Labelled:
+    keys = list(map(fold, message.tokens))
+    return Labelled(message, keys, list(keys))
+
+
+def read_messages(path: Path, tokenizer: Tokenizer) -> list[Labelled]:
+    pairs = read_pairs(path)
+    messages = []
+    # Stretches still to be aligned: the message, which of its tokens, and the normal words.
+    stretches: list[tuple[Labelled, list[int], list[str]]] = []
+
+    def to_align(labelled: Labelled, indices: list[int], normal: str) -> None:
+        words = [fold(token) for token in tokenizer(normal).tokens if is_word(token)]
+        stretches.append((labelled, [i for i in indices if is_word(labelled.keys[i])], words))
+
+    for rows in pairs.messages:
+        if pairs.by_token:
+            message, starts = tokenizer.presplit([raw for raw, _ in rows])
+        else:
+            message, starts = tokenizer(rows[0][0]), [0]
+        labelled = unchanged(message)
+        messages.append(labelled)
+        owned: list[list[int]] = [[] for _ in rows]
+        for i in range(len(message.tokens)):
+            owned[bisect_right(starts, message.span(i, i + 1)[0]) - 1].append(i)
+        for (raw, normal), indices in zip(rows, owned, strict=True):
+            if fold(raw) == fold(normal):
+                continue
+            if pairs.by_token and (len(indices) == 1 or not normal):
+                for i in indices:
+                    labelled.labels[i] = phrase_key(normal) if is_word(labelled.keys[i]) else None
+            else:
+                to_align(labelled, indices, normal)
+
+    aligner = Aligner([([m.keys[i] for i in indices], words) for m, indices, words in stretches])
+    for labelled, indices, words in stretches:
+        links = aligner.align([labelled.keys[i] for i in indices], words)
+        if pairs.by_token and len(indices) == 1 and words:
+            links = [(0, 1, 0, len(words))]
+        for i in indices:
+            labelled.labels[i] = None
+        for i, j, k, m in links:
+            if indices[j - 1] - indices[i] == j - i - 1:
+                label = join(words[k:m], tokenizer.language)
+                labelled.labels[indices[i] : indices[j - 1] + 1] = [label] + [""] * (j - i - 1)
+    return messages

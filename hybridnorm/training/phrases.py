@@ -1,0 +1,42 @@
+"""Mining phrases of up to eight tokens from labelled messages."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from nltk.translate.phrase_based import phrase_extraction
+
+from hybridnorm.store.phrases import LONGEST_PHRASE
+from hybridnorm.training.labelled import Labelled
+
+# Fewer messages than this behind a phrase, and the phrase could give one of them away.
+SUPPORT = 3
+
+
+def mine_phrases(messages: Iterable[Labelled], support: int = SUPPORT) -> Counter[tuple[str, str]]:
+    """(sms, standard) for runs of changed tokens, with how many different messages hold each."""
+    distinct = {message.message.text: message for message in messages}.values()
+    counts = Counter(pair for message in distinct for pair in sorted(set(_phrases(message))))
+    return Counter({pair: count for pair, count in counts.items() if count >= support})
+
+
+def _phrases(message: Labelled) -> Iterator[tuple[str, str]]:
+    keys, labels = message.keys, message.labels
+
+    def is_changed(i: int) -> bool:
+        return labels[i] is not None and (labels[i] != keys[i] or labels[i + 1 : i + 2] == [""])
+
+    for changed, group in groupby(range(len(keys)), is_changed):
+        if not changed:
+            continue
+        run = list(group)[: 3 * LONGEST_PHRASE]
+        # One target a label; the later tokens of a merge point at the label before them.
+        targets, alignment = 0, []
+        for n, i in enumerate(run):
+            targets += bool(labels[i]) or not n
+            alignment.append((n, targets - 1))
+        source = " ".join(keys[i] for i in run)
+        for (start, stop), *_ in phrase_extraction(source, "x " * targets, alignment):
+            first, last = run[0] + start, run[0] + stop
+            if stop - start <= LONGEST_PHRASE and (label := message.label(first, last)):
+                yield message.key(first, last), label
