@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hybridnorm.guards import is_protected
+from hybridnorm.guards import is_name, is_protected
 from hybridnorm.model import Model
+from hybridnorm.ranking.analysis import UNSEEN
 from hybridnorm.ranking.context import Question
 from hybridnorm.store.phrases import PhraseIndex
 from hybridnorm.text.changes import Change
@@ -12,6 +13,7 @@ from hybridnorm.text.edits import Suggestion
 from hybridnorm.text.tokens import Message
 from hybridnorm.words import Word
 
+THRESHOLD = 0.5
 # How often an entry marked safe agrees with the labels of the dev files, rounded down.
 SAFE = 0.98
 # A guess below this is not offered as an alternative; one above DOUBT marks a word left alone.
@@ -48,39 +50,33 @@ def look_up(
     """What the tables settle, and what they leave for the ranker."""
     changes, questions, settled = [], [], 0
     keys = [word.key for word in words]
-    for i, word in enumerate(words):
-        if not word.open or i < settled:
-            continue
+    for i, (key, analysis, is_open, starts_phrase, direct) in enumerate(words):
         # 1. The longest phrase in the n-gram tables.
-        if word.starts_phrase:
-            for stop, key in model.phrases.matches(keys, message.gaps, i):
-                if is_protected(message, keys, i, model.rules):
+        if starts_phrase and i >= settled:
+            for stop, phrase in model.phrases.matches(keys, message.gaps, i):
+                if stop == i + 1 or is_protected(message, keys, i, model.rules):
                     break
-                if key in model.rules.fixed:
-                    changes.append(Change(i, stop, model.rules.fixed[key], "phrase", SAFE))
+                if phrase in model.rules.fixed:
+                    changes.append(Change(i, stop, model.rules.fixed[phrase], "phrase", SAFE))
                     settled = stop
                     break
-                if (analysis := model.phrase(key)).readings:
-                    questions.append(Question(i, stop, analysis))
-        if i < settled or not (word.analysis.change or word.analysis.readings or word.analysis.unknown):
-            continue
-        if is_protected(message, keys, i, model.rules):
+                questions.append(Question(i, stop, model.phrase(phrase)))
+        # 3. The dictionary, out of turn for speed: a standard word with no entry is not open.
+        if not is_open or i < settled or is_protected(message, keys, i, model.rules):
             continue
         # 2. The direct mapping.
-        if word.direct:
-            changes.append(Change(i, i + 1, word.direct, "direct", SAFE))
+        if direct:
+            changes.append(Change(i, i + 1, direct, "direct", SAFE))
             continue
-        # 3. The dictionary: a standard word has no other readings unless a table gives it some.
         # 4. Suggestions from SymSpell and the other sources, and words that were broken apart.
-        if word.analysis.readings:
-            questions.append(Question(i, i + 1, word.analysis))
-        for first in (i - 1, i):
-            if settled <= first < len(keys) - 1 and message.gaps[first + 1] == " ":
-                if keys[first] + keys[first + 1] in model.lexicon.targets:
-                    analysis = model.phrase(f"{keys[first]} {keys[first + 1]}")
-                    if analysis.readings:
-                        questions.append(Question(first, first + 2, analysis))
-    return changes, questions
+        if analysis is UNSEEN and not is_name(message, i):
+            analysis = model.phrase(key)
+        questions.append(Question(i, i + 1, analysis))
+        for first in range(max(i - 1, settled), min(i + 1, len(keys) - 1)):
+            if message.gaps[first + 1] == " " and keys[first] + keys[first + 1] in model.merges:
+                pair = model.phrase(f"{keys[first]} {keys[first + 1]}")
+                questions.append(Question(first, first + 2, pair))
+    return changes, [question for question in questions if question.analysis.readings]
 
 
 def _decide(

@@ -52,9 +52,13 @@ def score_tokens(
         errors.update(token for token in tokens if token[1] != token[2])
         rows.append(
             np.sum(
-                [(raw != out == gold, raw == gold != out, raw != gold, raw != out, 1) for raw, out, gold in tokens],
+                [
+                    (raw != out == gold, raw == gold != out, raw != gold, raw != out, 1)
+                    for raw, out, gold in tokens
+                ],
                 0,
-            ) * np.ones(5)
+            )
+            * np.ones(5)
         )
     mended, damaged, wrong, changed, size = np.array(rows).T
     precision, recall = _percent(mended, changed), _percent(mended, wrong)
@@ -79,7 +83,11 @@ def score_messages(normalizer: Normalizer, pairs: Sequence[tuple[str, str]]) -> 
     rows = []
     for raw, output, gold in triples:
         # Where the output differs from the input, keyed by the place in the output.
-        ours = {op.dest_start: " ".join(raw[op.src_start : op.src_end]) for op in Levenshtein.opcodes(raw, output) if op.tag != "equal"}
+        ours = {
+            op.dest_start: " ".join(raw[op.src_start : op.src_end])
+            for op in Levenshtein.opcodes(raw, output)
+            if op.tag != "equal"
+        }
         for tag, i, j, k, m in Levenshtein.opcodes(output, gold):
             if tag != "equal":
                 text = " ".join(output[i:j])
@@ -90,7 +98,10 @@ def score_messages(normalizer: Normalizer, pairs: Sequence[tuple[str, str]]) -> 
     # Each word that we changed removed an error, added one, or swapped one for another.
     references = [[gold] for _, _, gold in triples]
     bleu = [
-        100 * corpus_bleu(references, [t[side] for t in triples], smoothing_function=SmoothingFunction().method1)
+        100
+        * corpus_bleu(
+            references, [t[side] for t in triples], smoothing_function=SmoothingFunction().method1
+        )
         for side in (0, 1)
     ]
     scores = {
@@ -114,7 +125,9 @@ def score_damage(normalizer: Normalizer, lines: Sequence[str]) -> Report:
 
 def words(text: str, tokenizer: Tokenizer) -> list[str]:
     """What scores count: tokens that hold a letter or a digit, without case."""
-    return [fold(t) for t in tokenizer(text).tokens if is_word(t) or (len(t) > 3 and t[1].isalnum())]
+    return [
+        fold(t) for t in tokenizer(text).tokens if is_word(t) or (len(t) > 3 and t[1].isalnum())
+    ]
 
 
 def _percent(parts: np.ndarray, wholes: np.ndarray) -> float:

@@ -1,4 +1,4 @@
-"""Places where a token is a unit or a code, whatever else it could be."""
+"""Places where a token is a unit, a code or a name, whatever else it could be."""
 
 from collections.abc import Sequence
 
@@ -25,3 +25,10 @@ def is_protected(message: Message, keys: Sequence[str], index: int, rules: Rules
         and not shouted
         and not message.starts_sentence(index)
     )
+
+
+def is_name(message: Message, index: int) -> bool:
+    """Whether the capitals of a word that we have never seen mark it as a name or an acronym."""
+    if message.tokens[index].istitle():
+        return not message.starts_sentence(index)
+    return not "".join(message.tokens[max(index - 2, 0) : index + 3]).isupper()

@@ -9,6 +9,8 @@ class Language(NamedTuple):
     vowels: str = "aeiou"
     # How 0 to 9 are spelt when they stand for a sound (l8r, 2m1); "|" separates readings.
     digits: tuple[str, ...] = ()
+    # Number words, which share the digits' statistics: "two chairs" speaks for "2 chairs".
+    numerals: tuple[str, ...] = ()
     # Where training finds the standard words: "scowl", "pythainlp" or a hunspell dictionary.
     dictionary: str = ""
     # False if words are written without spaces between them.
@@ -23,6 +25,8 @@ class Language(NamedTuple):
     loose_dictionary: bool = False
     # People often leave no space after a full stop, so "aja.beda" is two words and not a link.
     tight_stops: bool = False
+    # Endings that attach to almost any word, and so are in no word list.
+    clitics: tuple[str, ...] = ()
     # Characters that double the word before them (teman2).
     doubling: str = ""
     # A mark that takes a space before it.
@@ -38,6 +42,7 @@ LANGUAGES = {
             "en",
             "English",
             digits=("o", "one", "to", "e", "for", "five", "six", "seven", "ate|eight", "nine|ight"),
+            numerals=("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
             dictionary="scowl",
         ),
         Language(
@@ -45,6 +50,7 @@ LANGUAGES = {
             "Français",
             vowels="aeiouy",
             digits=("o", "in|un", "de", "troi", "catre", "sin", "si", "sète", "ui", "neuf"),
+            numerals=("deux", "trois", "quatre", "cinq", "six", "sept", "huit", "dix"),
             dictionary="fr_FR",
             elisions=(*"cdjlmnst", "qu", "jusqu", "lorsqu", "puisqu", "quoiqu"),
             homophones=True,
@@ -57,6 +63,7 @@ LANGUAGES = {
             dictionary="id_ID",
             loose_dictionary=True,
             tight_stops=True,
+            clitics=("nya", "ku", "mu", "lah", "kah", "pun"),
             doubling="2²",
         ),
         Language(

@@ -73,7 +73,7 @@ def open_model(folder: Path) -> Model:
     if stale and not os.access(compiled if compiled.exists() else folder, os.W_OK):
         compiled, stale = _scratch_folder(), set(stamps)
     if "rules" in stale:
-        compile_rules(source, compiled / "rules.sqlite", stamps["rules"])
+        compile_rules(source, lang, compiled / "rules.sqlite", stamps["rules"])
     rules = load_rules(compiled / "rules.sqlite") if manifest["rules"] else Rules()
     if stale - {"rules"}:
         from hybridnorm.compiler import compile_analyses, compile_lexicon

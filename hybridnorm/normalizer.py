@@ -18,7 +18,6 @@ from hybridnorm.text.edits import Result, Suggestion, apply
 from hybridnorm.text.tokens import Message, fold, is_word, phrase_key
 
 STYLES = ("minimal", "prose")
-THRESHOLD = 0.5
 LONGEST_MESSAGE = 1_000_000
 
 _Path = str | os.PathLike[str]
@@ -41,7 +40,7 @@ class Normalizer:
         style: str = "minimal",
         keep: Iterable[str] = (),
         phrases: Mapping[str, str] | Sequence[Entry] | _Path | None = None,
-        threshold: float = THRESHOLD,
+        threshold: float = cascade.THRESHOLD,
         model: _Path | None = None,
     ) -> None:
         _expect("lang", lang, str | None, "a language code such as 'en'")
@@ -88,6 +87,8 @@ class Normalizer:
     def _explain(self, message: Message, style: str) -> Result:
         changes = cascade.run(message, self._model, self._own, self.threshold)
         edits, doubts = to_edits(message, changes, self._model.language) if changes else ([], [])
+        if style == "prose":
+            edits, doubts = self._model.prose.polish(message, changes, edits, doubts)
         return Result(apply(message.text, edits) if edits else message.text, edits, doubts)
 
     def pipe(self, texts: Iterable[Any], jobs: int = 1) -> Iterator[Any]:
@@ -126,14 +127,19 @@ class Normalizer:
             results[first : last + 1] = [head + edit.replacement + tail] + [""] * (last - first)
         return results
 
-    def suggest(self, word: str, before: str = "", after: str = "", n: int = 10) -> list[Suggestion]:
+    def suggest(
+        self, word: str, before: str = "", after: str = "", n: int = 10
+    ) -> list[Suggestion]:
         """Readings of a word between two texts, best first, never the word itself."""
         for text in (word, before, after):
             _check_text(text)
         _expect("n", n, int, "a whole number")
         model, key = self._model, phrase_key(word)
         found: dict[str, Suggestion] = {}
-        for table, sure in ((self._own and self._own.entries, 1.0), (model.rules.fixed, cascade.SAFE)):
+        for table, sure in (
+            (self._own and self._own.entries, 1.0),
+            (model.rules.fixed, cascade.SAFE),
+        ):
             if table and table.get(key) and not found:
                 found[fold(table[key])] = Suggestion(table[key], sure)
         rest = 1 - sum(suggestion.confidence for suggestion in found.values())

@@ -18,7 +18,7 @@ _REMEMBERED = 40_000
 class Word(NamedTuple):
     key: str
     analysis: Analysis
-    # Whether there is anything to decide; false for most words of most messages.
+    # Whether it may need changing on its own; false for most words of most messages.
     open: bool = False
     # Whether a phrase of ours starts with it.
     starts_phrase: bool = False
@@ -32,7 +32,7 @@ class Words(dict[str, Word]):
     def __init__(
         self, language: Language, rules: Rules, phrases: PhraseIndex, analyse: Callable
     ) -> None:
-        """`analyse(key, guess)` may skip a word that it has never seen if `guess` is false."""
+        """`analyse` is `Model.analyse`."""
         self._language, self._rules, self._phrases = language, rules, phrases
         self._analyse = analyse
 
@@ -50,22 +50,26 @@ class Words(dict[str, Word]):
         starts_phrase = self._phrases.opens(key)
         if not is_word(token):
             number = SPECIAL.index(ngram_form(key if not is_word(key) else "<"))
-            return Word(key, Analysis(number, number), starts_phrase, starts_phrase)
+            return Word(key, Analysis(number, number), False, starts_phrase)
         direct = self._direct(key)
+        if direct == self._language.detached != "":
+            return Word(key, self._analyse(direct)._replace(readings=()), True, False, direct)
         if direct:
             # Its neighbours see the reading, and count it as a sure sign of a noisy message.
             parts = fold(direct).split()
             first, last = self._analyse(parts[0]).first, self._analyse(parts[-1]).last
             analysis = Analysis(first, last, 1.0)
         else:
-            analysis = self._analyse(key)
+            analysis = self._analyse(key, token == key or token == token.lower())
             if direct == "":
                 analysis = Analysis(analysis.first, analysis.last)
-        is_open = bool(starts_phrase or direct or analysis.readings or analysis.unknown)
+        is_open = bool(direct or analysis.readings or analysis.unknown)
         return Word(key, analysis, is_open, starts_phrase, direct)
 
     def _direct(self, key: str) -> str | None:
         rules, repair = self._rules, self._language.repair
+        if not key.strip(self._language.detached or " "):
+            return key[0]
         if key in rules.fixed:
             return rules.fixed[key] if key not in rules.context or rules.fixed[key] else None
         if repair and key[0].isdigit() and (repaired := re.sub(*repair, key)) != key:

@@ -1,6 +1,6 @@
 """Every source's proposals for one word, together."""
 
-from hybridnorm.candidates import doubling, neighbours, sound, spelling
+from hybridnorm.candidates import affixes, neighbours, sound, spelling
 from hybridnorm.candidates.rewrite import Rewriter
 from hybridnorm.languages import Language
 from hybridnorm.store.lexicon import Lexeme, Lexicon
@@ -34,16 +34,18 @@ def gather(
     shapes = [key for form in spoken for key in spelling.keys(form, language.vowels)]
     sounds = [lexeme.sound, *map(lexicon.pronounce, spoken[1:])]
     splits = sorted(
-        spelling.splits(forms[0], known, usual),
+        spelling.splits(forms[0], known, usual) if language.spaced else (),
         key=lambda parts: max(known.get(part, 0) for part in parts),
     )
     return {
         "spelling": [
             *symspell(forms[0], lexicon, distance)[:_SYMSPELL],
             *lexicon.indexed([*shapes, spelling.prefix_key(forms[-1])]),
-            *(usual[form] for form in forms if form != word and form in usual),
+            *(usual.get(f, f) for f in forms if f != word and (f in usual or lexicon.get(f).zipf)),
             *(join(parts, language) for parts in splits[:_SPLITS]),
-            *doubling.doubled(forms[0], language.doubling, known, usual),
+            *affixes.doubled(forms[0], language.doubling, known, usual),
+            *affixes.with_clitics(forms, language.clitics, known, usual),
+            *affixes.elided(forms[0], language.elisions, known, usual),
         ],
         "sound": lexicon.indexed(k for s in sounds for k in sound.keys(s, language.near_sounds)),
         "rewrite": rewriter.propose(forms[0], known)[:_REWRITES],

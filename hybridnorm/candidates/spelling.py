@@ -64,9 +64,7 @@ def prefix_key(start: str) -> str:
     return "prefix:" + start
 
 
-def splits(
-    word: str, known: Container[str], usual: Mapping[str, str]
-) -> Iterator[tuple[str, str]]:
+def splits(word: str, known: Container[str], usual: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     """Two words run together, either of which may itself be a familiar variant (thanku)."""
     for i in range(1, len(word)):
         left, right = word[:i], word[i:]

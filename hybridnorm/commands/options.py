@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
+from hybridnorm.cascade import THRESHOLD
 from hybridnorm.languages import LANGUAGES
-from hybridnorm.normalizer import STYLES, THRESHOLD, Normalizer
+from hybridnorm.normalizer import STYLES, Normalizer
 
 
 def with_normalizer(command: Callable[..., None]) -> Callable[..., None]:

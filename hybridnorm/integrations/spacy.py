@@ -4,7 +4,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import filter_spans
 
-from hybridnorm.normalizer import THRESHOLD, Normalizer
+from hybridnorm.cascade import THRESHOLD
+from hybridnorm.normalizer import Normalizer
 from hybridnorm.text.edits import Result
 
 Doc.set_extension("normalized", default=None, force=True)

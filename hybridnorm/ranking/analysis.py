@@ -3,15 +3,16 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 
 from hybridnorm.candidates.gather import gather, homophones
 from hybridnorm.candidates.rewrite import Rewriter, Rewrites
-from hybridnorm.languages import Language
 from hybridnorm.ranking.features import Describer
 from hybridnorm.ranking.network import layers, softmax
+from hybridnorm.ranking.ngrams import Ngrams
 from hybridnorm.store.folder import Arrays
 from hybridnorm.store.lexicon import STANDARD, Lexeme, Lexicon
 from hybridnorm.store.rules import Rules
@@ -19,6 +20,8 @@ from hybridnorm.text.tokens import fold, is_word
 
 # A reading that is less likely than this out of context is not worth weighing in context.
 LEAST_PRIOR = 0.004
+# Ten times the Zipf frequency above which no source is asked about a standard word.
+_NEVER_RESPELT = 50
 _CODE = re.compile(r"\d\d|\d\D+\d\D+\d|\d[-/]|[-/]\d")
 
 
@@ -46,13 +49,16 @@ class Analysis(NamedTuple):
     rows: bytes = b""
 
 
+UNSEEN = Analysis(0, 0, unknown=True)
+
+
 class Analyst:
     def __init__(
-        self, lexicon: Lexicon, language: Language, rules: Rules, habits: Habits, prior: Arrays
+        self, lexicon: Lexicon, ngrams: Ngrams, rules: Rules, habits: Habits, prior: Arrays
     ) -> None:
-        self.lexicon, self.language, self.rules = lexicon, language, rules
+        self.lexicon, self.language, self.rules = lexicon, lexicon.language, rules
         self.habits, self.prior = habits, prior
-        self.describer = Describer(lexicon, language.vowels, habits.normal_forms)
+        self.describer = Describer(lexicon, ngrams, self.language, habits.normal_forms)
 
     @cached_property
     def _rewriter(self) -> Rewriter:
@@ -89,16 +95,18 @@ class Analyst:
             found += [merged] if merged in self.lexicon.targets else []
         elif not is_word(key):
             pass
-        elif always or self._is_open(key):
+        elif always or self.is_open(key):
             found += (text for texts in self.sources(key).values() for text in texts)
         elif self.language.homophones and key.replace("'", "").isalpha():
             found += homophones(self.lexeme(key), self.lexicon, self.language)
         return list(dict.fromkeys(found))
 
-    def _is_open(self, key: str) -> bool:
+    def is_open(self, key: str) -> bool:
         """False for standard words, numbers, codes and amounts such as 5mg."""
-        if self.lexicon.get(key).standard == STANDARD or key in self.rules.words:
-            return False
+        lexeme = self.lexicon.get(key)
+        if lexeme.standard == STANDARD or key in self.rules.words:
+            # Without rules, a model follows its files, which may respell standard words too.
+            return not self.rules.fixed and key.isalpha() and lexeme.zipf < _NEVER_RESPELT
         if key.isalpha():
             return True
         if key.isdigit() or _CODE.search(key) or (key[0].isdigit() and key[1:] in self.rules.units):
@@ -110,7 +118,13 @@ class Analyst:
     def describe(self, key: str, readings: Sequence[str]) -> np.ndarray:
         ruled = [fold(text) for text in self.rules.context.get(key, ())]
         labels = self.habits.labels.get(key, {})
-        return self.describer.describe(self.lexeme(key), readings, labels, ruled, self.rewriter(key))
+        lexeme, rewriter = self.lexeme(key), self.rewriter(key)
+        return self.describer.describe(lexeme, readings, labels, ruled, self.usual, rewriter)
+
+    def knows(self, key: str) -> bool:
+        """Whether any corpus, word list, label or rule holds the word."""
+        tables = (self.habits.labels, self.rules.context)
+        return any(self.lexicon.get(key)[1:]) or any(key in table for table in tables)
 
     def analyse(
         self, key: str, readings: Sequence[str] | None = None, least: float = LEAST_PRIOR
@@ -123,14 +137,16 @@ class Analyst:
         if len(readings) > 1:
             block = self.describe(key, readings)
             features = block[:, 2:].view(np.float16).astype(np.float32)
-            priors = softmax(layers(self.prior, features, None)[-1].tolist())
-            ruled = [fold(text) for text in self.rules.context.get(key, ())]
-            kept = [i for i, p in enumerate(priors) if not i or p >= least or readings[i] in ruled]
+            scores = layers(self.prior, features, None)[-1].tolist()
+            kept = [i for i, p in enumerate(softmax(scores)) if not i or p >= least]
             if len(kept) > 1:
+                # Among those kept, so that a shortlist gives what all candidates gave.
+                block, priors = block[kept], softmax([scores[i] for i in kept])
+                block[:, -1].view(np.float16)[:] = [log(p + 1e-4) for p in priors]
                 first, last = block[priors.index(max(priors)), :2].tolist()
                 texts = [key, *(self._cased(key, readings[i]) for i in kept[1:])]
                 change = round(1 - priors[0], 2)
-                return Analysis(first, last, change, unknown, foreign, texts, block[kept].tobytes())
+                return Analysis(first, last, change, unknown, foreign, texts, block.tobytes())
         return Analysis(*self.describer.numbers(key), 0.0, unknown, foreign)
 
     def _cased(self, key: str, reading: str) -> str:

@@ -54,6 +54,7 @@ def context_rows(
                 after.isupper(),
                 first > 0 and not gaps[first],
                 stop < size and not gaps[stop],
+                stop - first > 1,
                 left.change,
                 right.change,
                 left.unknown,
@@ -70,7 +71,9 @@ def context_rows(
         neighbours.append((padded[first].last, left.last, right.first, padded[stop + 3].first, row))
         sizes.append(len(analysis.readings))
         row += sizes[-1]
-    block = np.frombuffer(b"".join([q.analysis.rows for q in questions]), np.uint16).reshape(row, -1)
+    block = np.frombuffer(b"".join([q.analysis.rows for q in questions]), np.uint16).reshape(
+        row, -1
+    )
     around = np.array(neighbours, np.uint32).repeat(sizes, 0)
     # The row in which each reading's word is kept: every reading is also compared with that.
     kept = around[:, 4]

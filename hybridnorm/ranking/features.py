@@ -8,9 +8,11 @@ import numpy as np
 from rapidfuzz.distance import OSA, JaroWinkler, LCSseq, Levenshtein, Postfix, Prefix
 
 from hybridnorm.candidates import neighbours
+from hybridnorm.candidates.affixes import strip_clitic
 from hybridnorm.candidates.rewrite import Rewriter
 from hybridnorm.candidates.spelling import bare, skeleton, squeezed, unstretched
-from hybridnorm.ranking.ngrams import SPECIAL, ngram_form
+from hybridnorm.languages import Language
+from hybridnorm.ranking.ngrams import SPECIAL, Ngrams, ngram_form
 from hybridnorm.store.lexicon import RARE, STANDARD, Lexeme, Lexicon
 
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -22,8 +24,9 @@ _ADJACENT = {
     if a != b and abs(y - v) <= 1 and abs(x - u) <= 1
 }
 
-WORD_WIDTH, READING_WIDTH, PAIR_WIDTH = 23, 11, 27
-WIDTH = WORD_WIDTH + READING_WIDTH + PAIR_WIDTH
+WORD_WIDTH, READING_WIDTH, PAIR_WIDTH = 24, 14, 30
+# The last feature is the log of the reading's prior, which `Analyst` fills in.
+WIDTH = WORD_WIDTH + READING_WIDTH + PAIR_WIDTH + 1
 
 
 def adjacent_keys(letter: str) -> list[str]:
@@ -38,9 +41,11 @@ def parts_of(text: str) -> list[str]:
 class Describer:
     """Turns a word's readings into rows of numbers, for training and at run time alike."""
 
-    def __init__(self, lexicon: Lexicon, vowels: str, normal_forms: Mapping[str, int]) -> None:
-        self._lexicon = lexicon
-        self._vowels = vowels
+    def __init__(
+        self, lexicon: Lexicon, ngrams: Ngrams, language: Language, normal_forms: Mapping[str, int]
+    ) -> None:
+        self._lexicon, self._ngrams = lexicon, ngrams
+        self._vowels, self._clitics = language.vowels, language.clitics
         self._normal_forms = normal_forms
         self._reading = lru_cache(maxsize=10_000)(self._describe_reading)
 
@@ -49,6 +54,12 @@ class Describer:
         get, found = self._lexicon.get, []
         for word in text.split():
             whole = get(word)
+            if not whole.zipf and (
+                stem := strip_clitic(word, self._clitics, self._lexicon.targets)
+            ):
+                whole = get(stem)._replace(
+                    word=word, standard=RARE, sound="", zipf=10, noisy=0, clean=0
+                )
             found += [whole] if whole.id or whole.standard else map(get, parts_of(word))
         return found or [Lexeme(text)]
 
@@ -63,7 +74,12 @@ class Describer:
     def _describe_reading(self, text: str) -> tuple:
         parts = self.lexemes(text)
         rarest = min(parts, key=lambda part: (part.standard, part.zipf))
+        together = (0.0, 0.0)
+        if len(parts) > 1 and parts[0].id and parts[1].id:
+            together = self._ngrams.together(parts[0].id, parts[1].id)
         row = (
+            *together,
+            len(parts) == 2 and parts[1].word.startswith(parts[0].word),
             rarest.standard == STANDARD,
             rarest.standard == RARE,
             log1p(rarest.clean),
@@ -86,6 +102,7 @@ class Describer:
         readings: Sequence[str],
         labels: Mapping[str, int],
         ruled: Sequence[str],
+        usual: Mapping[str, str],
         rewriter: Rewriter,
     ) -> np.ndarray:
         """A row for each reading, the first being the word itself: the n-gram numbers of its
@@ -95,8 +112,12 @@ class Describer:
         """
         word = lexeme.word
         _, _, letters, squeeze, consonants, _, _ = self._reading(word)
-        short, total = unstretched(word)[0], sum(labels.values())
-        near = neighbours.unpack(lexeme.neighbours)
+        forms, total = unstretched(word), sum(labels.values())
+        short = forms[0]
+        # What the word becomes once it is no longer stretched, or by way of a familiar variant.
+        plain = {form for form in forms if form != word}
+        familiar = {usual[form] for form in plain if form in usual}
+        near, classes = neighbours.unpack(lexeme.neighbours), self._ngrams.classes
         about_word = (
             min(len(short), 12),
             len(word) == 1,
@@ -121,6 +142,7 @@ class Describer:
             log1p(total),
             (total - labels.get(word, 0)) / (total + 0.5),
             bool(ruled),
+            max((n.similarity for n in near.values()), default=0) / 100,
         )
         numbers, rows = [], []
         for text in readings:
@@ -163,13 +185,16 @@ class Describer:
                 Levenshtein.normalized_similarity(lexeme.sound, phones) if phones else 0,
                 all(c in self._vowels for c in set(other) ^ set(letters)),
                 *rewriter.score(short, text),
+                lexeme.id > 0 and classes[lexeme.id] == classes[ends[0]],
+                text in plain,
+                text in familiar,
             )
             rows.append((*row, *about_pair))
-        block = np.empty((len(rows), 2 + WIDTH), np.uint16)
+        block = np.zeros((len(rows), 2 + WIDTH), np.uint16)
         block[:, :2] = numbers
         features = block[:, 2:].view(np.float16)
         features[:, :WORD_WIDTH] = about_word
-        features[:, WORD_WIDTH:] = rows
+        features[:, WORD_WIDTH:-1] = rows
         return block
 
 

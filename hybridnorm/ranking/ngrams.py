@@ -7,7 +7,7 @@ from hybridnorm.text.tokens import is_word
 
 # The first numbers of every vocabulary. Word numbers fit 16 bits.
 SPECIAL = ("<unknown>", "<edge>", "<number>", "<handle>", "<symbol>", ".", "?", ",", '"', "-")
-EDGE = SPECIAL.index("<edge>")
+EDGE, NUMBER = SPECIAL.index("<edge>"), SPECIAL.index("<number>")
 VOCABULARY = 2**16 - 1
 CLASSES = 512
 # A stored count is round(COUNT_SCALE * log(1 + count)), which fits a byte.
@@ -43,13 +43,15 @@ def expand(stored: Arrays) -> Arrays:
 
 
 class Ngrams:
-    # Numbers that `associate` gives for each pair.
-    WIDTH = 6
-
     def __init__(self, arrays: Arrays) -> None:
         self._keys, self._counts = arrays["keys"], arrays["counts"]
         self._shares, self._class_pairs = arrays["shares"], arrays["class_pairs"]
         self.classes = arrays["classes"]
+
+    def together(self, left: int, right: int) -> tuple[float, float]:
+        """The log count and log ratio of one pair in noisy text."""
+        row = self.associate(np.array([left], np.uint32), np.array([right], np.uint32))[0]
+        return float(row[1]), float(row[3])
 
     def associate(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """For each pair of word numbers, and in both corpora: its log count, its log ratio to

@@ -36,7 +36,7 @@ class Lexeme(NamedTuple):
 class Lexicon:
     def __init__(self, path: Path, language: Language) -> None:
         self._db = Reader(path)
-        self._language = language
+        self.language = language
         self.get = lru_cache(maxsize=20_000)(self._get)
 
     def _get(self, word: str) -> Lexeme:
@@ -60,7 +60,7 @@ class Lexicon:
         return dict(zip(items, items, strict=True))
 
     def pronounce(self, word: str) -> str:
-        spoken = read_aloud(unstretched(word)[0], self._language.digits)[0]
+        spoken = read_aloud(unstretched(word)[0], self.language.digits)[0]
         return pronounce(spoken, self._sounds) if self._sounds else ""
 
     def indexed(self, keys: Iterable[str]) -> list[str]:

@@ -32,10 +32,12 @@ class PhraseIndex:
             self._spaced and following[len(key) - 1 : len(key) + 1].isalnum()
         )
 
-    def matches(self, keys: Sequence[str], gaps: Sequence[str], first: int) -> list[tuple[int, str]]:
+    def matches(
+        self, keys: Sequence[str], gaps: Sequence[str], first: int
+    ) -> list[tuple[int, str]]:
         """(stop, key) for each run keys[first:stop] that is in the index, longest first."""
         found, key, known = [], "", self._keys
-        for i in range(first, min(first + LONGEST_PHRASE, len(keys))):
+        for i in range(first, len(keys)):
             if key and gaps[i]:
                 if "\n" in gaps[i]:
                     break

@@ -50,7 +50,7 @@ def rules_stamp(folder: Path) -> int:
     return zlib.crc32(b"\0".join(path.read_bytes() for path in rule_files(folder)))
 
 
-def compile_rules(folder: Path, target: Path, stamp: int) -> None:
+def compile_rules(folder: Path, lang: str, target: Path, stamp: int) -> None:
     from hybridnorm.store.tables import read_table
     from hybridnorm.textfiles import read_text
 
@@ -58,7 +58,7 @@ def compile_rules(folder: Path, target: Path, stamp: int) -> None:
     lists: dict[str, list[str]] = {name: [] for name in _LISTS}
     for path in rule_files(folder):
         if path.suffix == ".tsv":
-            for sms, standard, use in read_table(path):
+            for sms, standard, use in read_table(path, lang):
                 ngrams[sms.count(" ")].setdefault(sms, []).append(f"{standard}\t{use}")
         elif path.stem in lists:
             lists[path.stem] = read_text(path).split()

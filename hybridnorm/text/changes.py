@@ -1,6 +1,7 @@
 """From decisions about tokens to edits of the text, with the writer's capitals and spacing."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from hybridnorm.languages import Language
@@ -9,6 +10,9 @@ from hybridnorm.text.tokens import APOSTROPHES, Message, fold
 
 # How many tokens on each side show whether a passage is shouted.
 _EARSHOT = 4
+# How far to look for the other end of a quotation, in characters.
+_QUOTATION = 300
+_OPENING_QUOTE, _CLOSING_QUOTE = re.compile(r"(?<!\w)['‘]\w"), re.compile(r"\S['’](?!\w)")
 
 
 class Change(NamedTuple):
@@ -37,7 +41,10 @@ def to_edits(
         if not text and not guesses:
             continue
         start, end = message.span(first, stop)
-        before, after = "", ""
+        before, after = (
+            " " * (text == language.detached != "" and first > 0 and not message.gaps[first]),
+            "",
+        )
         if text and stage != "user":
             limit = message.span(*changes[n + 1][:2])[0] if n + 1 < len(changes) else None
             start, end, after = _seams(message, change, language, done, limit)
@@ -81,12 +88,18 @@ def _seams(
         return start, end + 1, ""
     if following.isalnum() and text[-1].isalnum() and language.spaced:
         return start, end, " "
-    # An apostrophe for dropped letters (goin', 'bout) goes with them, unless it closes a quote.
-    key, near = fold(source[start:end]), message.tokens[max(change.first - 30, 0) : change.stop + 30]
-    if sum(map(near.count, (*APOSTROPHES, "‘"))) == 1:
-        if following in APOSTROPHES and text.startswith(key) and limit != end:
+    # An apostrophe for dropped letters (goin', 'bout) goes with them, unless it is a quote.
+    if following in APOSTROPHES and limit != end and not source[end + 1 : end + 2].isalnum():
+        opened = _OPENING_QUOTE.search(source, max(start - _QUOTATION, 0), end)
+        if not opened and text.startswith(fold(source[start:end])):
             return start, end + 1, ""
-        if start > done and source[start - 1] in APOSTROPHES:
+    elif (
+        start > done
+        and source[start - 1] in APOSTROPHES
+        and not source[start - 2 : start - 1].isalnum()
+    ):
+        closed = _CLOSING_QUOTE.search(source, end, end + _QUOTATION)
+        if not closed and text[0].lower() != source[start].lower():
             return start - 1, end, ""
     return start, end, ""
 
@@ -95,7 +108,7 @@ def _is_acronym(token: str, text: str) -> bool:
     return " " in text and len(token) <= text.count(" ") + 2
 
 
-def _case(message: Message, index: int, acronyms: set[int]):  # type: ignore[no-untyped-def]
+def _case(message: Message, index: int, acronyms: set[int]) -> Callable[[str], str]:
     """The function that gives a replacement the case in which the token was typed."""
     token = message.tokens[index]
     letters = token if token.isalpha() else "".join(filter(str.isalpha, token))

@@ -100,9 +100,9 @@ class Tokenizer:
             return self(" ".join(tokens)), [0, *accumulate(len(t) + 1 for t in tokens)][:-1]
         # Their cuts stand in for the segmenter's. Token files write a space as "_".
         texts = [" " if token == "_" else token for token in tokens]
-        pieces = [""]
+        pieces, mark = [""], self.language.detached
         for text in texts:
-            first, *rest = re.split(f"({self.language.detached}+|[^\\s{self.language.detached}]+)", text)
+            first, *rest = re.split(rf"({mark}+|[^\s{mark}]+)", text)
             pieces[-1] += first
             pieces += rest
         return Message("".join(texts), pieces), [0, *accumulate(map(len, texts))][:-1]

@@ -35,7 +35,7 @@ def _is_true_merge(message: Labelled, index: int, model: Model) -> bool:
 
 
 def _conformed(key: str, label: str | None, model: Model) -> str | None:
-    rules, language, lexeme = model.rules, model.language, model.lexicon.get(key)
+    rules, language = model.rules, model.language
     if key in rules.fixed:
         return fold(rules.fixed[key]) or key
     if label is None or label == key:
@@ -46,15 +46,21 @@ def _conformed(key: str, label: str | None, model: Model) -> str | None:
         if f" {text} " in f" {label} ":
             return text
     if language.loose_dictionary:
-        return label if all(map(is_word, label.split(" "))) else None
-    if key in rules.words or lexeme.standard == STANDARD or key.isdigit():
-        slip = language.homophones and label in homophones(lexeme, model.lexicon, language)
+        return label if all(map(is_word, label.split(" "))) and not key.isdigit() else None
+    if not model.analyst.is_open(key):
+        slip = language.homophones and label in homophones(
+            model.analyst.lexeme(key), model.lexicon, language
+        )
         return label if slip else None if ruled else key
     parts = model.analyst.describer.lexemes(label)
     if not all(part.standard for part in parts):
         return None
     # What shares few letters with the word is a synonym or a rewrite.
     typed, initials = squeezed(bare(key)), bare("".join(part.word[0] for part in parts))
-    if len(parts) > 1 and " " in label and LCSseq.similarity(typed, initials) < len(initials) - language.homophones:
+    if (
+        len(parts) > 1
+        and " " in label
+        and LCSseq.similarity(typed, initials) < len(initials) - language.homophones
+    ):
         return None
     return label if LCSseq.similarity(typed, bare(label)) * 2.5 >= len(typed) else None

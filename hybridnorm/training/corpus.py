@@ -36,8 +36,12 @@ def lines_for(path: Path, purpose: str) -> Iterator[str]:
     The ranker must practise on lines whose bigrams were not counted, as a user's will not be.
     """
     practice = min(_PRACTICE_SHARE, 100 * _PRACTICE_BYTES // (path.stat().st_size + 1))
-    low, high = {"measuring": (0, 2), "practice": (2, 2 + practice)}.get(purpose, (2 + practice, 100))
-    return (line for line in read_lines(path) if low <= zlib.crc32(line.lower().encode()) % 100 < high)
+    low, high = {"measuring": (0, 2), "practice": (2, 2 + practice)}.get(
+        purpose, (2 + practice, 100)
+    )
+    return (
+        line for line in read_lines(path) if low <= zlib.crc32(line.lower().encode()) % 100 < high
+    )
 
 
 class Corpus(NamedTuple):
@@ -69,7 +73,9 @@ def read_corpus(files: list[list[Path]], tokenizer: Tokenizer) -> Corpus:
         index[form]
     to_form = np.array([EDGE] + [index[ngram_form(fold(token))] for token in list(numbers)[1:]])
     counts = np.stack([np.bincount(to_form[s], minlength=len(index)) for s in typed], 1)
-    order = np.argsort(-np.where(np.arange(len(index)) < len(SPECIAL), 2**40, counts.sum(1)), stable=True)
+    order = np.argsort(
+        -np.where(np.arange(len(index)) < len(SPECIAL), 2**40, counts.sum(1)), stable=True
+    )
     to_form = np.argsort(order)[to_form].astype(np.int32)
     # A capital tells most after a lower-case word: not at a sentence's start, nor in a title.
     lower = np.array([token[0].islower() for token in numbers])

@@ -10,7 +10,9 @@ import wordfreq
 from hybridnorm.errors import UserError
 from hybridnorm.languages import Language
 from hybridnorm.store.lexicon import RARE, STANDARD
+from hybridnorm.text.segment import import_pythainlp
 from hybridnorm.text.tokens import fold, is_word
+from hybridnorm.training.corpus import read_lines
 
 _SCOWL = Path("/usr/share/dict/scowl")
 # SCOWL's sizes: up to 50 is a desk dictionary, up to 70 a large one, beyond that word games.
@@ -20,16 +22,30 @@ _OTHERS, _OTHER_WORDS = ("en", "es", "fr", "de", "pt", "it", "id", "fil", "nl", 
 _FREQUENT = 250_000
 
 
-def frequencies(language: Language) -> dict[str, int]:
+def frequencies(language: Language, corpora: Path | None) -> dict[str, int]:
     """Ten times the Zipf frequency of each word, commonest first."""
     if language.dictionary == "pythainlp":
-        from hybridnorm.text.segment import import_pythainlp
-
         counts = dict(import_pythainlp("corpus.tnc").word_freqs())
-        total = sum(counts.values())
-        ranked = sorted(counts, key=lambda word: (-counts[word], word))
-        return {w: round(10 * log10(1e9 * counts[w] / total)) for w in ranked if is_word(w)}
-    return _zipf(language.code, _FREQUENT)
+        found = {}
+    else:
+        paths = sorted(corpora.glob("words/frequencies.txt*")) if corpora else []
+        rows = (line.rpartition(" ") for path in paths for line in read_lines(path))
+        counts = {fold(word): int(count) for word, _, count in rows}
+        found = _zipf(language.code, _FREQUENT)
+    total = sum(counts.values())
+    for word in sorted(filter(is_word, counts), key=lambda word: (-counts[word], word)):
+        found.setdefault(word, round(10 * log10(1e9 * counts[word] / total)))
+    return found
+
+
+def segmenting_words(language: Language) -> dict[str, int]:
+    """The words that text without spaces is cut into, with their frequencies."""
+    zipf, standard = frequencies(language, None), standard_words(language, ())
+    # A frequency list holds fragments of words too; its rare entries need a dictionary's word.
+    frequent = {
+        word: z for word, z in zipf.items() if word in standard or (z >= 30 and len(word) > 2)
+    }
+    return dict.fromkeys(standard, 10) | frequent
 
 
 def foreign_frequencies(language: Language) -> dict[str, int]:
@@ -56,8 +72,6 @@ def standard_words(language: Language, seen: Iterable[str]) -> dict[str, int]:
     if language.dictionary == "scowl":
         return _scowl()
     if language.dictionary == "pythainlp":
-        from hybridnorm.text.segment import import_pythainlp
-
         corpus = import_pythainlp("corpus")
         rare = dict.fromkeys(sorted(filter(is_word, corpus.thai_words())), RARE)
         return rare | dict.fromkeys(sorted(filter(is_word, corpus.thai_orst_words())), STANDARD)
@@ -94,6 +108,8 @@ def _hunspell(name: str, words: list[str]) -> dict[str, int]:
             check=True,
         )
     except (OSError, subprocess.CalledProcessError) as error:
-        raise UserError(f"training this language needs hunspell and its {name} dictionary") from error
+        raise UserError(
+            f"training this language needs hunspell and its {name} dictionary"
+        ) from error
     wrong = set(done.stdout.split())
     return {word: STANDARD if word.islower() else RARE for word in words if word not in wrong}

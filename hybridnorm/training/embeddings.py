@@ -65,7 +65,7 @@ def find_neighbours(
         # Words that are used alike but share no letters (monday, friday) are not variants.
         scored = [(cosine + _likeness(word, text), text, cosine) for text, cosine in near]
         for score, text, cosine in sorted(scored, reverse=True)[:_KEPT]:
-            if score - cosine > 0.45:
+            if score - cosine > 0.5:
                 found[word][text] = Neighbour(round(25 * cosine) * 4)
     for word, text, source in (*_cluster_mates(words, targets, corpora), *listed_pairs(corpora)):
         old = found[word].get(text, Neighbour())
@@ -106,7 +106,9 @@ def _cluster_mates(
         if word in cluster:
             mates = members[cluster[word]][:300]
             scorer = Indel.normalized_similarity
-            for mate, _, _ in process.extract(squeezed(word), mates, scorer=scorer, limit=2, score_cutoff=0.5):
+            for mate, _, _ in process.extract(
+                squeezed(word), mates, scorer=scorer, limit=2, score_cutoff=0.5
+            ):
                 if mate != word:
                     yield word, mate, CLUSTER
 

@@ -3,9 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from pathlib import Path
-from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +12,7 @@ from tqdm import tqdm
 from hybridnorm.candidates import rewrite
 from hybridnorm.cascade import look_up
 from hybridnorm.model import Model
-from hybridnorm.ranking.analysis import LEAST_PRIOR, Analysis, Analyst, Habits
+from hybridnorm.ranking.analysis import LEAST_PRIOR, UNSEEN, Analysis, Analyst, Habits
 from hybridnorm.ranking.context import Question, context_rows
 from hybridnorm.ranking.features import WIDTH
 from hybridnorm.store.folder import Arrays
@@ -65,13 +63,17 @@ class Draft(Model):
 
     def __init__(self, lang: str, folder: Path, compiled: Path, rules: Rules) -> None:
         super().__init__(lang, folder, compiled, rules)
-        self.analyst = Analyst(self.lexicon, self.language, rules, Habits({}, {}, {}), NO_PRIOR)
+        self.analyst = Analyst(self.lexicon, self.ngrams, rules, Habits({}, {}, {}), NO_PRIOR)
 
     def _learned_phrases(self) -> list[str]:
         return list(self.analyst.habits.labels)
 
-    def analyse(self, key: str) -> Analysis:
-        return self.analyst.analyse(key, least=self.least)
+    def analyse(self, key: str, guess: bool = True) -> Analysis:
+        return (
+            self.analyst.analyse(key, least=self.least)
+            if guess or self.analyst.knows(key)
+            else UNSEEN
+        )
 
     def use_prior(self, prior: Arrays, least: float) -> None:
         self.analyst.prior, self.least = prior, least
@@ -104,7 +106,9 @@ def fold_drafts(
         habits = learn_habits(draft, [x.message for x in lessons if x.fold != k], phrases)
         other = Draft(draft.language.code, draft.folder, draft.compiled, draft.rules)
         other.lexicon, other.tokenizer = draft.lexicon, draft.tokenizer
-        other.analyst = analyst = _FoldAnalyst(draft.lexicon, draft.language, draft.rules, habits, NO_PRIOR)
+        other.analyst = analyst = _FoldAnalyst(
+            draft.lexicon, draft.ngrams, draft.rules, habits, NO_PRIOR
+        )
         analyst.memo, analyst.rewriters = memo, rewriters
         other.use_prior(NO_PRIOR, 0)
         drafts.append(other)
@@ -113,7 +117,9 @@ def fold_drafts(
 
 def _asked(lessons: Sequence[Lesson], drafts: list[Draft]) -> Iterator[tuple]:
     """For each message: its analyses, its questions with a known answer, answers and weights."""
-    for labelled, k, weight in tqdm(sorted(lessons, key=lambda x: x.fold), disable=None, leave=False):
+    for labelled, k, weight in tqdm(
+        sorted(lessons, key=lambda x: x.fold), disable=None, leave=False
+    ):
         draft, message = drafts[k], labelled.message
         words = [draft.words[token] for token in message.tokens]
         changes, questions = look_up(message, words, draft)
@@ -121,10 +127,15 @@ def _asked(lessons: Sequence[Lesson], drafts: list[Draft]) -> Iterator[tuple]:
         for change in changes:
             if change.stage == "direct":
                 analysis = draft.phrase(words[change.first].key)
-                weighted.append((Question(change.first, change.stop, analysis), weight * _SETTLED_WEIGHT))
+                weighted.append(
+                    (Question(change.first, change.stop, analysis), weight * _SETTLED_WEIGHT)
+                )
         asked = []
         for question, share in weighted:
-            label, readings = labelled.label(question.first, question.stop), question.analysis.readings
+            label, readings = (
+                labelled.label(question.first, question.stop),
+                question.analysis.readings,
+            )
             if label is not None and readings:
                 # If the answer is not among the readings, the least harm is to keep the word.
                 folded = list(map(fold, readings))
@@ -145,17 +156,23 @@ def prior_examples(lessons: Sequence[Lesson], drafts: list[Draft]) -> Examples:
     for (block, _), weight in totals.items():
         by_word[block] += weight  # type: ignore[assignment]
     weights = np.array([w / max(by_word[block], 1) ** 0.5 for (block, _), w in totals.items()])
-    return Examples(rows[:, 2:], None, sizes, np.array([answer for _, answer in totals]), weights)
+    features = rows[:, 2:].copy()
+    features[:, -1] = 0
+    return Examples(features, None, sizes, np.array([answer for _, answer in totals]), weights)
 
 
 def ranker_examples(lessons: Sequence[Lesson], drafts: list[Draft]) -> Examples:
     rows, slots, facts = [], [], []
     for message, analyses, asked in _asked(lessons, drafts):
-        features, picks = context_rows(message, analyses, [q for q, _, _ in asked], drafts[0].ngrams)
+        features, picks = context_rows(
+            message, analyses, [q for q, _, _ in asked], drafts[0].ngrams
+        )
         rows.append(features.astype(np.float16))
         slots.append(picks.T.astype(np.int16))
         facts += [(q.analysis.readings[0], len(q.analysis.readings), a, w) for q, a, w in asked]
     keys, sizes, answers, weights = zip(*facts, strict=True)
     frequency = Counter(keys)
     damped = np.array(weights) / np.array([max(frequency[key] / 100, 1) for key in keys]) ** 0.5
-    return Examples(np.concatenate(rows), np.concatenate(slots), np.array(sizes), np.array(answers), damped)
+    return Examples(
+        np.concatenate(rows), np.concatenate(slots), np.array(sizes), np.array(answers), damped
+    )

@@ -37,7 +37,9 @@ def read_pairs(path: Path) -> Pairs:
     if not messages:
         raise UserError(f"{path} holds no messages")
     pairs = [pair for message in messages for pair in message]
-    if path.suffix.lower() == ".norm" or (len(messages) > 1 and not any(" " in r for r, _ in pairs)):
+    if path.suffix.lower() == ".norm" or (
+        len(messages) > 1 and not any(" " in r for r, _ in pairs)
+    ):
         return Pairs(messages, True)
     return Pairs([[pair] for pair in pairs], False)
 

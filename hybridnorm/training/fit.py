@@ -34,7 +34,10 @@ def fit(examples: Examples, hidden: int, seed: int = 0) -> Arrays:
     mean, spread = sample.mean(0), sample.std(0)
     scale = np.where(spread > 1e-3, 1 / np.maximum(spread, 0.3), 0).astype(np.float32)
     shapes = {"w1": (len(mean), hidden), "w2": (hidden, 32), "w3": (32,)}
-    net = {k: random.normal(0, shape[0] ** -0.5, shape).astype(np.float32) for k, shape in shapes.items()}
+    net = {
+        k: random.normal(0, shape[0] ** -0.5, shape).astype(np.float32)
+        for k, shape in shapes.items()
+    }
     net |= {"b1": np.zeros(hidden, np.float32), "b2": np.zeros(32, np.float32)}
     if examples.slots is not None:
         # The last row stays zero, and stands in for a hidden slot.

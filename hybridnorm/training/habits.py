@@ -13,7 +13,9 @@ Labels = dict[str, dict[str, int]]
 _MOST_LABELS = 8
 
 
-def count_labels(messages: Sequence[Labelled], lexicon: Lexicon, phrases: Sequence[str] = ()) -> Labels:
+def count_labels(
+    messages: Sequence[Labelled], lexicon: Lexicon, phrases: Sequence[str] = ()
+) -> Labels:
     """For each of the phrases, and each word that is not plainly standard, its labels' counts."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     index = PhraseIndex(phrases, spaced=False)
@@ -38,7 +40,9 @@ def learned_phrases(messages: Sequence[Labelled], labels: Labels) -> list[str]:
         return " ".join(max(labelled, key=labelled.__getitem__) for labelled in counts)
 
     mined = mine_phrases(messages)
-    return sorted({sms for sms, standard in mined if sms not in labels and standard != word_by_word(sms)})
+    return sorted(
+        {sms for sms, standard in mined if sms not in labels and standard != word_by_word(sms)}
+    )
 
 
 def variant_pairs(labels: Labels) -> list[tuple[str, str]]:

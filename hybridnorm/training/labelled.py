@@ -48,8 +48,13 @@ def read_messages(path: Path, tokenizer: Tokenizer) -> list[Labelled]:
         words = [fold(token) for token in tokenizer(normal).tokens if is_word(token)]
         stretches.append((labelled, [i for i in indices if is_word(labelled.keys[i])], words))
 
-    for rows in pairs.messages:
-        if pairs.by_token:
+    views = [(rows, pairs.by_token) for rows in pairs.messages]
+    if pairs.by_token and not tokenizer.language.spaced:
+        # In use our segmenter cuts the text, and it cuts differently from the labellers.
+        columns = (zip(*rows, strict=True) for rows in pairs.messages)
+        views += [([tuple("".join(c).replace("_", " ") for c in both)], False) for both in columns]  # type: ignore[misc]
+    for rows, by_token in views:
+        if by_token:
             message, starts = tokenizer.presplit([raw for raw, _ in rows])
         else:
             message, starts = tokenizer(rows[0][0]), [0]
@@ -61,16 +66,17 @@ def read_messages(path: Path, tokenizer: Tokenizer) -> list[Labelled]:
         for (raw, normal), indices in zip(rows, owned, strict=True):
             if fold(raw) == fold(normal):
                 continue
-            if pairs.by_token and (len(indices) == 1 or not normal):
+            if by_token and (len(indices) == 1 or not normal):
+                label = join(phrase_key(normal).split(" "), tokenizer.language)
                 for i in indices:
-                    labelled.labels[i] = phrase_key(normal) if is_word(labelled.keys[i]) else None
+                    labelled.labels[i] = label if is_word(labelled.keys[i]) else None
             else:
                 to_align(labelled, indices, normal)
 
     aligner = Aligner([([m.keys[i] for i in indices], words) for m, indices, words in stretches])
     for labelled, indices, words in stretches:
         links = aligner.align([labelled.keys[i] for i in indices], words)
-        if pairs.by_token and len(indices) == 1 and words:
+        if pairs.by_token and tokenizer.language.spaced and len(indices) == 1 and words:
             links = [(0, 1, 0, len(words))]
         for i in indices:
             labelled.labels[i] = None

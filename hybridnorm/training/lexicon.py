@@ -5,9 +5,10 @@ from pathlib import Path
 from joblib import Memory
 
 from hybridnorm.candidates import neighbours, sound
+from hybridnorm.candidates.affixes import strip_clitic
 from hybridnorm.candidates.spelling import unstretched
-from hybridnorm.languages import Language
-from hybridnorm.ranking.ngrams import SPECIAL
+from hybridnorm.languages import Language, language_of
+from hybridnorm.ranking.ngrams import NUMBER, SPECIAL
 from hybridnorm.store.folder import write_arrays, write_json
 from hybridnorm.store.lexicon import RARE, STANDARD, UNKNOWN, Lexeme
 from hybridnorm.text.tokens import Tokenizer, fold, is_word
@@ -23,20 +24,24 @@ _LEAST_STANDARD, _LEAST_OTHER = 18, 33
 
 def corpus_state(corpora: Path | None) -> list[tuple[str, int]]:
     """What tells one set of corpora from another, for the caches."""
-    paths = [p for kind in (*KINDS, "words") for p in sorted(corpora.glob(f"{kind}/*"))] if corpora else []
+    paths = (
+        [p for kind in (*KINDS, "words") for p in sorted(corpora.glob(f"{kind}/*"))]
+        if corpora
+        else []
+    )
     return [(f"{path.parent.name}/{path.name}", path.stat().st_size) for path in paths]
 
 
-def corpus_statistics(language: Language, corpora: Path | None, state: object) -> tuple:
-    """The slow part. `state` is there for the cache's key."""
+def corpus_statistics(lang: str, corpora: Path | None, state: object) -> tuple[Corpus, dict]:
+    """The slow part: tokens and embeddings. `state` is there for the cache's key."""
+    language = language_of(lang)
     tokenizer = Tokenizer(language)
     if not language.spaced:
         from hybridnorm.text.segment import Segmenter
 
         tokenizer = Tokenizer(language, Segmenter(dictionary.segmenting_words(language), language))
     corpus = read_corpus([corpus_files(corpora, kind) for kind in KINDS], tokenizer)
-    statistics = corpus._replace(streams=[]), count_ngrams(corpus), embeddings.embed(corpus)
-    return statistics
+    return corpus, embeddings.embed(corpus)
 
 
 def build_lexicon(
@@ -44,7 +49,7 @@ def build_lexicon(
 ) -> None:
     """`extra` adds spellings to the dictionary, each as STANDARD or RARE."""
     statistics = memory.cache(corpus_statistics, ignore=["corpora"])
-    corpus, ngrams, vectors = statistics(language, corpora, corpus_state(corpora))
+    corpus, vectors = statistics(language.code, corpora, corpus_state(corpora))
     lexemes = _lexemes(language, corpus, corpora, extra)
     targets = _targets(lexemes, language, extra)
     spoken = _pronunciations(corpora, targets)
@@ -62,18 +67,22 @@ def build_lexicon(
     columns = dict(zip(Lexeme._fields, zip(*rows, strict=True), strict=True))
     stored = {"words": columns, "targets": [place[word] for word in targets], "sounds": sounds}
     write_json(folder, "lexicon", stored)
-    write_arrays(folder, "ngrams", ngrams)
+    write_arrays(folder, "ngrams", count_ngrams(corpus, language.numerals))
 
 
 def _lexemes(
     language: Language, corpus: Corpus, corpora: Path | None, extra: dict[str, int]
 ) -> dict[str, Lexeme]:
-    zipf, foreign = dictionary.frequencies(language), dictionary.foreign_frequencies(language)
+    zipf, foreign = (
+        dictionary.frequencies(language, corpora),
+        dictionary.foreign_frequencies(language),
+    )
     index = {form: i for i, form in enumerate(corpus.forms) if i >= len(SPECIAL)}
     counts, size = corpus.counts.tolist(), vocabulary_size(corpus)
     ids = {form: i for form, i in index.items() if i < size}
     if not ids:
         ids = dict(zip(zipf, range(len(SPECIAL), OWN_CLASS), strict=False))
+    ids |= dict.fromkeys(language.numerals, NUMBER)
     # A word seen only once stays out: it could give a message away.
     seen = {form for form, i in index.items() if sum(counts[i]) > 1}
     seen |= {*zipf, *foreign, *filter(is_word, embeddings.brown_clusters(corpora))}
@@ -95,6 +104,11 @@ def _lexemes(
         clean, noisy = counts[i] if i else (0, 0)
         capitals = corpus.capitalised[i] / (corpus.inside[i] + 1) if i else 0
         level = levels.get(word, UNKNOWN)
+        if level < STANDARD and (stem := strip_clitic(word, language.clitics, levels)):
+            # Only RARE: typos, too, can look like a word and a clitic.
+            level = RARE if levels[stem] else level
+        elif not level and language.loose_dictionary and clean > 2 and 20 * clean > noisy:
+            level = RARE
         lexemes[word] = Lexeme(
             word,
             ids.get(word, 0),
@@ -118,6 +132,7 @@ def _targets(lexemes: dict[str, Lexeme], language: Language, extra: dict[str, in
         if lexeme.standard == STANDARD:
             return lexeme.zipf >= _LEAST_STANDARD or lexeme.id > 0
         common = lexeme.zipf >= _LEAST_OTHER or lexeme.clean > 10 or lexeme.word in extra
+        common |= language.loose_dictionary and lexeme.id > 0
         return lexeme.standard == RARE and common and len(lexeme.word) > 2
 
     chosen = [x for x in lexemes.values() if is_target(x) and unstretched(x.word)[0] == x.word]

@@ -7,7 +7,7 @@ from scipy.cluster.vq import kmeans2
 from scipy.sparse import coo_array, hstack
 from scipy.sparse.linalg import svds
 
-from hybridnorm.ranking.ngrams import CLASSES, COUNT_SCALE, SPECIAL, VOCABULARY
+from hybridnorm.ranking.ngrams import CLASSES, COUNT_SCALE, NUMBER, SPECIAL, VOCABULARY
 from hybridnorm.store.folder import Arrays
 from hybridnorm.training.corpus import Corpus
 
@@ -23,10 +23,11 @@ def vocabulary_size(corpus: Corpus) -> int:
     return min(len(SPECIAL) + frequent, VOCABULARY)
 
 
-def count_ngrams(corpus: Corpus) -> Arrays:
+def count_ngrams(corpus: Corpus, numerals: tuple[str, ...]) -> Arrays:
     """The compact tables that `ranking.ngrams.expand` reads."""
     size = vocabulary_size(corpus)
-    streams = [np.where(s < size, s, 0).astype(np.uint32) for s in corpus.streams]
+    numbers = [NUMBER if w in numerals else i * (i < size) for i, w in enumerate(corpus.forms)]
+    streams = [np.array(numbers, np.uint32)[stream] for stream in corpus.streams]
     found = [np.unique(s[:-1] << 16 | s[1:], return_counts=True) for s in streams]
     keys = np.union1d(found[0][0], found[1][0])
     counts = np.zeros((len(keys), 2), np.int64)
@@ -49,11 +50,15 @@ def count_ngrams(corpus: Corpus) -> Arrays:
         least += 1
     kept = total >= least
     return {
-        "unigrams": np.stack([np.bincount(s, minlength=rows) for s in streams], 1).astype(np.uint32),
+        "unigrams": np.stack([np.bincount(s, minlength=rows) for s in streams], 1).astype(
+            np.uint32
+        ),
         "steps": np.diff(keys[kept], prepend=np.uint32(0)),
         "counts": np.round(COUNT_SCALE * np.log1p(counts[kept])).astype(np.uint8),
         "classes": classes.astype(np.uint16),
-        "class_pairs": (4 * np.round(4 * np.log((pairs + 1) / (chance + 1))).clip(-31, 31)).astype(np.int8),
+        "class_pairs": (4 * np.round(4 * np.log((pairs + 1) / (chance + 1))).clip(-31, 31)).astype(
+            np.int8
+        ),
     }
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
+from hybridnorm.candidates.gather import homophones
 from hybridnorm.candidates.rewrite import Rewrites, pieces
 from hybridnorm.candidates.spelling import bare, skeleton
 from hybridnorm.model import Model
@@ -37,12 +38,17 @@ def practice_lines(corpora: Path | None, model: Model, labels: Labels) -> Iterat
                         names += lexeme.standard != STANDARD
                     elif kind == "noisy":
                         # Noisy text is here for its names. Only its plainest words are trusted.
-                        if lexeme.standard != STANDARD or len(counts) > 1 or key in model.rules.context:
+                        if (
+                            lexeme.standard != STANDARD
+                            or len(counts) > 1
+                            or key in model.rules.context
+                        ):
                             message.labels[i] = None
                     elif model.rules.fixed.get(key) or (
                         tokens[i].islower()
                         and model.language.spaced
                         and len(key) > 1
+                        and lexeme.standard != STANDARD
                         and (usually_changed or (not lexeme.standard and lexeme.zipf < 25))
                     ):
                         message.labels[i] = None
@@ -51,7 +57,13 @@ def practice_lines(corpora: Path | None, model: Model, labels: Labels) -> Iterat
 
 
 class Noise:
-    def __init__(self, model: Model, messages: list[Labelled], rewrites: Rewrites, listed: list[tuple[str, str]]):
+    def __init__(
+        self,
+        model: Model,
+        messages: list[Labelled],
+        rewrites: Rewrites,
+        listed: list[tuple[str, str]],
+    ):
         self._model, self._random = model, Random(0)
         lexicon = model.lexicon
         # standard form -> variant -> how often it is written so
@@ -66,6 +78,8 @@ class Noise:
             # A rarer variant would show the ranker a table that has every word it meets.
             if label and label != key and (count > 1 or key in model.rules.context):
                 self._variants[label][key] = count / (meant[label] + 5)
+        self._digits = [key for key in model.rules.context if key.isdigit()]
+        self._letters = [key for key in model.rules.context if len(key) == 1 and key.islower()]
         self._misspellings: dict[str, list[str]] = defaultdict(list)
         for variant, word in listed:
             self._misspellings[word].append(variant)
@@ -89,6 +103,8 @@ class Noise:
                 continue
             if typed is None:
                 words, label = [token], clean.labels[i]
+                if label and (twin := self._look_alike(clean, i)):
+                    words, label = [twin], fold(twin)
             else:
                 typed = typed.capitalize() if token[0].isupper() else typed
                 words, label = typed.split(" "), clean.label(i, stop)
@@ -102,7 +118,19 @@ class Noise:
         message = Message("".join(pieces), pieces)
         return unchanged(message)._replace(labels=labels)
 
-    def _write(self, clean: Labelled, i: int, texting: float, typos: float) -> tuple[str | None, int]:
+    def _look_alike(self, clean: Labelled, i: int) -> str:
+        """Now and then, a number or a letter that is correct here and is also a texting form."""
+        key, token, random = clean.keys[i], clean.message.tokens[i], self._random
+        if key in self._model.language.numerals or (key.isdigit() and len(key) < 3):
+            return random.choice(self._digits) if self._digits and random.random() < 0.6 else ""
+        is_name = i > 0 and token.istitle() and clean.message.tokens[i - 1].islower()
+        if is_name and len(key) > 1 and "'" not in key and self._letters and random.random() < 0.01:
+            return random.choice(self._letters).upper()
+        return ""
+
+    def _write(
+        self, clean: Labelled, i: int, texting: float, typos: float
+    ) -> tuple[str | None, int]:
         """How the writer types the tokens from i on (None: correctly), and where they stop."""
         random, key, model = self._random, clean.keys[i], self._model
         if not typos or clean.labels[i] is None or not is_word(key):
@@ -114,12 +142,26 @@ class Noise:
         lexeme = model.lexicon.get(key)
         if key not in model.lexicon.targets or (lexeme.capitals > 50 and lexeme.zipf < 42):
             return None, i + 1
-        if model.language.homophones and random.random() < 0.1 * texting and bare(key) != key:
-            return bare(key), i + 1
+        if key[-1] == "'" and clean.label(i, i + 2) and random.random() < 0.05 * texting:
+            return bare("".join(clean.keys[i : i + 2])), min(i + 2, len(clean.keys))
+        if model.language.homophones:
+            chance = random.random()
+            if chance < 0.1 * texting and bare(key) != key:
+                return bare(key), i + 1
+            if chance > 1 - 0.02 * texting and len(key) > 3:
+                # Another form of the same word: -é for -er.
+                twins = [
+                    w for w in homophones(lexeme, model.lexicon, model.language) if w[:3] == key[:3]
+                ]
+                return random.choice(twins or [key]), i + 1
         if random.random() > typos * min(len(key) - 1, 8) / 5:
             return None, i + 1
         stop, chance = i + 1, random.random()
-        if chance < 0.03 and all(word.isalpha() for word in clean.keys[i : i + 2]) and clean.label(i, i + 2):
+        if (
+            chance < 0.03
+            and all(word.isalpha() for word in clean.keys[i : i + 2])
+            and clean.label(i, i + 2)
+        ):
             typed, stop = "".join(clean.keys[i : i + 2]), min(i + 2, len(clean.keys))
         elif chance < 0.05 and len(key) > 4 and key.isalpha() and model.language.spaced:
             cut = random.randrange(1, len(key))

@@ -1,7 +1,7 @@
 """`hybridnorm train`, step by step."""
 
 import shutil
-import zlib
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,31 +9,27 @@ from tempfile import TemporaryDirectory
 import joblib
 from tqdm import tqdm
 
-from hybridnorm.candidates import rewrite
-from hybridnorm.candidates.neighbours import LISTED
+from hybridnorm import __version__
 from hybridnorm.compiler import compile_lexicon
 from hybridnorm.errors import UserError
 from hybridnorm.languages import Language, language_of
 from hybridnorm.loading import lexicon_stamp, open_model
 from hybridnorm.paths import DATA, RULES
-from hybridnorm.ranking.analysis import LEAST_PRIOR, Analyst
+from hybridnorm.ranking.analysis import Analyst
 from hybridnorm.store import folder as store
 from hybridnorm.store.lexicon import RARE, STANDARD
 from hybridnorm.store.rules import Rules, compile_rules, load_rules, rule_files
-from hybridnorm.text.tokens import Tokenizer, fold, is_word
-from hybridnorm.training import examples
+from hybridnorm.text.tokens import fold, is_word
 from hybridnorm.training.convention import conform
-from hybridnorm.training.embeddings import listed_pairs
-from hybridnorm.training.examples import FOLDS, Draft, Lesson
+from hybridnorm.training.course import Course
+from hybridnorm.training.dictionary import segmenting_words
+from hybridnorm.training.examples import Draft
 from hybridnorm.training.files import read_pairs
-from hybridnorm.training.fit import fit
-from hybridnorm.training.habits import count_labels, learned_phrases, variant_pairs
 from hybridnorm.training.labelled import read_messages
 from hybridnorm.training.lexicon import build_lexicon, corpus_state
-from hybridnorm.training.noise import Noise, practice_lines
+from hybridnorm.training.usage import count_usage
 
-# How much a noised line counts against a labelled message.
-PRACTICE_WEIGHT = 0.15
+LEAST_MESSAGES = 20
 
 
 def train(
@@ -45,82 +41,94 @@ def train(
     cache: Path | None = None,
     report: Callable[[str], None] = print,
 ) -> None:
-    """Write a model to `out`, whole or not at all. `corpora` is the language's own folder."""
+    """Write a model to `out`, whole or not at all.
+
+    `corpora` is the language's own folder, and `cache` keeps what was counted from it.
+    """
     language = language_of(lang)
+    normal = [row[1] for path in files for row in _rows(path)]
     out.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=out.parent, prefix=".training-") as scratch:
         folder = Path(scratch) / "model"
-        compiled = folder / store.COMPILED
-        compiled.mkdir(parents=True)
+        (folder / store.COMPILED).mkdir(parents=True)
         rules = Rules()
         if rules_folder:
-            compile_rules(rules_folder, compiled / "rules.sqlite", 0)
-            rules = load_rules(compiled / "rules.sqlite")
-        report("lexicon")
-        _lexicon(folder, language, corpora, _extra_words(files, language, rules), cache or Path(scratch))
-        draft = Draft(lang, folder, compiled, rules)
-        report("labels")
+            shipped = (out.resolve(), rules_folder.resolve()) == (DATA / lang, RULES / lang)
+            rules = _rules(rules_folder, lang, folder, copy=not shipped)
+        report("Counting words")
+        extra = _extra_words(normal, language, rules)
+        _lexicon(folder, language, corpora, extra, cache or Path(scratch))
+        draft = Draft(lang, folder, folder / store.COMPILED, rules)
+        report("Reading labels")
         messages = [m for path in files for m in read_messages(path, draft.tokenizer)]
         if rules_folder:
             messages = [conform(message, draft) for message in messages]
-        lessons = [Lesson(m, zlib.crc32(m.message.text.encode()) % FOLDS, 1.0) for m in messages]
-        phrases = learned_phrases(messages, count_labels(messages, draft.lexicon))
-        habits = examples.learn_habits(draft, messages, phrases)
-        listed = [(v, w) for v, w, source in listed_pairs(corpora) if source == LISTED]
-        ruled = [(sms, fold(text)) for sms, text in rules.fixed.items() if text and " " not in sms]
-        pairs = sorted({*variant_pairs(habits.labels), *listed, *ruled})
-        habits = habits._replace(rewrites=rewrite.learn(pairs))
-        drafts = examples.fold_drafts(draft, lessons, phrases, pairs)
-        report("noise")
-        noise = Noise(draft, messages, habits.rewrites, listed)
-        lines = practice_lines(corpora, draft, habits.labels)
-        lessons += (Lesson(noise.apply(m), i % FOLDS, PRACTICE_WEIGHT) for i, m in enumerate(lines))
-        report(f"prior {len(lessons)}")
-        ex = examples.prior_examples(lessons, drafts)
-        report(f"fit {len(ex.sizes)} {len(ex.rows)}")
-        prior = fit(ex, hidden=48)
-        for other in drafts:
-            other.use_prior(prior, LEAST_PRIOR / 4)
-        report("ranker")
-        ex = examples.ranker_examples(lessons, drafts)
-        report(f"fit {len(ex.sizes)} {len(ex.rows)}")
-        ranker = fit(ex, hidden=96)
-        report("shortlists")
-        store.write_json(folder, "habits", habits._asdict())
+        if sum(message.labels != message.keys for message in messages) < LEAST_MESSAGES:
+            raise UserError(
+                f"training needs at least {LEAST_MESSAGES} messages in which a word changes; "
+                "500 messages give a useful model"
+            )
+        course = Course(draft, messages, corpora)
+        report("Fitting on nine tenths of the messages")
+        score = course.held_out_score()
+        report("Fitting on all of them")
+        prior, ranker = course.learn()
+        report("Analysing every word")
+        analyst = Analyst(draft.lexicon, draft.ngrams, rules, course.habits, prior)
+        store.write_json(folder, "shortlists", _shortlists(folder, analyst))
+        store.write_json(folder, "usage", count_usage(draft.tokenizer, corpora, files))
+        store.write_json(folder, "habits", course.habits._asdict())
         store.write_arrays(folder, "prior", prior)
         store.write_arrays(folder, "ranker", ranker)
-        store.write_json(folder, "shortlists", _shortlists(folder, Analyst(draft.lexicon, language, rules, habits, prior)))
-        if rules_folder and (out.resolve(), rules_folder.resolve()) != (DATA / lang, RULES / lang):
-            (folder / "rules").mkdir()
-            for path in rule_files(rules_folder):
-                shutil.copyfile(path, folder / "rules" / path.name)
         store.write_manifest(folder, lang, rules=bool(rules_folder))
-        report("compile")
         open_model(folder)
         if out.exists():
             out.rename(Path(scratch) / "old")
         folder.rename(out)
+    report(f"Wrote {out}. Held-out ERR, on a tenth of the messages: {score:.1f}")
 
 
-def _extra_words(files: Sequence[Path], language: Language, rules: Rules) -> dict[str, int]:
-    extra = dict.fromkeys(rules.lists["names"], RARE) | dict.fromkeys(rules.lists["words"], STANDARD)
-    extra |= dict.fromkeys((word + "'" for word in language.elisions), STANDARD)
-    return extra
+def _rows(path: Path) -> list[tuple[str, str]]:
+    return [row for message in read_pairs(path).messages for row in message]
 
 
-def _lexicon(folder: Path, language: Language, corpora: Path | None, extra: dict[str, int], cache: Path) -> None:
-    built = cache / f"lexicon-{joblib.hash((language, corpus_state(corpora), extra))}"
+def _rules(source: Path, lang: str, folder: Path, copy: bool) -> Rules:
+    if copy:
+        (folder / "rules").mkdir()
+        for path in rule_files(source):
+            shutil.copyfile(path, folder / "rules" / path.name)
+    compile_rules(source, lang, folder / store.COMPILED / "rules.sqlite", 0)
+    return load_rules(folder / store.COMPILED / "rules.sqlite")
+
+
+def _extra_words(normal: list[str], language: Language, rules: Rules) -> dict[str, int]:
+    """Spellings to add to the dictionary."""
+    extra = dict.fromkeys(rules.lists["names"], RARE)
+    if not language.dictionary:
+        # The labellers' vocabulary is all there is. A rarer word would give its own label away.
+        counts = Counter(word for text in normal for word in fold(text).split())
+        extra |= {word: RARE for word, count in counts.items() if count > 2 and is_word(word)}
+    elisions = [word + "'" for word in language.elisions]
+    return extra | dict.fromkeys(rules.lists["words"] + elisions, STANDARD)
+
+
+def _lexicon(
+    folder: Path, language: Language, corpora: Path | None, extra: dict[str, int], cache: Path
+) -> None:
+    built = cache / f"lexicon-{joblib.hash((__version__, language, corpus_state(corpora), extra))}"
     if not (built / store.MANIFEST).exists():
         built.mkdir(parents=True, exist_ok=True)
         build_lexicon(built, language, corpora, extra, joblib.Memory(cache, verbose=0))
-        compile_lexicon(built, built / store.COMPILED, language, lexicon_stamp(store.checksums(built)))
+        if not language.spaced:
+            store.write_json(built, "segments", segmenting_words(language))
+        stamp = lexicon_stamp(store.checksums(built))
+        compile_lexicon(built, built / store.COMPILED, language, stamp)
         store.write_manifest(built, language.code, rules=False)
     shutil.copytree(built, folder, dirs_exist_ok=True)
 
 
-def _shortlists(folder: Path, analyst: Analyst) -> list[str | None]:
-    import os
+def _shortlists(folder: Path, analyst: Analyst) -> list[str]:
+    """Each word's plausible readings, so that the package build need not search for them."""
     words = store.read_json(folder, "lexicon")["words"]["word"]
-    if os.environ.get("QUICK"):
-        return [None] * len(words)
-    return ["\n".join(map(fold, analyst.analyse(word).readings[1:])) for word in tqdm(words, disable=None, leave=False)]
+    progress = tqdm(words, disable=None, leave=False)
+    return ["\n".join(map(fold, analyst.analyse(word).readings[1:])) for word in progress]

@@ -24,7 +24,11 @@ def _entries(path: Path) -> Iterator[tuple[str, list[str]]]:
         if path.name.startswith("lexique"):
             yield word, list(spoken)
         elif "(" not in word:
-            signs = [c for c in spoken.partition("#")[0] if c in " ʰ" or unicodedata.category(c) in ("Lu", "Ll", "Lo")]
+            signs = [
+                c
+                for c in spoken.partition("#")[0]
+                if c in " ʰ" or unicodedata.category(c) in ("Lu", "Ll", "Lo")
+            ]
             yield word.lower(), "".join(signs).split()
 
 
@@ -57,7 +61,9 @@ def learn_sounds(pronunciations: dict[str, str]) -> dict[str, str]:
         for (letter, _), n in counts.items():
             totals[letter] += n
         costs = {pair: log(totals[pair[0]] / n) for pair, n in counts.items() if n}
-        aligned = [(word, parts) for word, phones in sample if (parts := _align(word, phones, costs))]
+        aligned = [
+            (word, parts) for word, phones in sample if (parts := _align(word, phones, costs))
+        ]
         counts = Counter(pair for word, parts in aligned for pair in zip(word, parts, strict=True))
     cases = [(list(windows(w, i)), part) for w, parts in aligned for i, part in enumerate(parts)]
     guesses = [""] * len(cases)

@@ -1,0 +1,46 @@
+"""Readings built from a stem and what is attached to it: a clitic, an elision, a doubling mark."""
+
+import re
+from collections.abc import Container, Iterator, Mapping, Sequence
+
+
+def strip_clitic(word: str, clitics: Sequence[str], known: Container[str]) -> str:
+    """The known stem that a clitic follows in this word, or ""."""
+    for clitic in clitics:
+        if word.endswith(clitic) and len(stem := word[: -len(clitic)]) > 2 and stem in known:
+            return stem
+    return ""
+
+
+def with_clitics(
+    forms: Sequence[str], clitics: Sequence[str], known: Container[str], usual: Mapping[str, str]
+) -> Iterator[str]:
+    """A known or familiar stem with a clitic, which may be shortened too: rmhny, rumahnya."""
+    for form in forms if clitics else ():
+        for cut in range(max(len(form) - 4, 2), len(form)):
+            stem, ending = form[:cut], form[cut:]
+            stem = usual.get(stem, stem if stem in known or stem[-1] != stem[-2] else stem[:-1])
+            for clitic in clitics:
+                if stem in known and clitic in (ending, usual.get(ending), ending + clitic[-1]):
+                    yield stem + clitic
+
+
+def elided(
+    word: str, elisions: Sequence[str], known: Container[str], usual: Mapping[str, str]
+) -> Iterator[str]:
+    """The apostrophe put back: lenvie, l'envie."""
+    for elision in elisions:
+        if word.startswith(elision):
+            rest = word[len(elision) :]
+            if (rest := usual.get(rest, rest)) in known:
+                yield f"{elision}'{rest}"
+
+
+def doubled(word: str, marks: str, known: Container[str], usual: Mapping[str, str]) -> list[str]:
+    """The stem written twice, with any suffix after it and any prefix only once: teman2."""
+    match = re.fullmatch(rf"([^\W\d]{{2,}}?)[{marks}]([^\W\d]*)", word) if marks else None
+    if not match:
+        return []
+    stem, suffix = usual.get(match[1], match[1]), usual.get(match[2], match[2])
+    roots = [stem[i:] for i in (2, 3, 4) if len(stem) - i > 2 and stem[i:] in known]
+    return [f"{stem}-{root}{suffix}" for root in [stem, *roots]]
