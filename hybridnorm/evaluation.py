@@ -28,10 +28,11 @@ class Report(NamedTuple):
 
 
 def evaluate(normalizer: Normalizer, path: Path) -> Report:
-    lines = [line for line in read_text(path).split("\n") if line.strip()]
-    if path.suffix.lower() == ".txt" and not any("\t" in line for line in lines):
+    lines = [line for line in read_text(path, normalizer.lang).split("\n") if line.strip()]
+    # A stray tab does not make a text a table.
+    if path.suffix.lower() == ".txt" and sum("\t" in line for line in lines) < len(lines) / 2:
         return score_damage(normalizer, lines)
-    pairs = read_pairs(path)
+    pairs = read_pairs(path, normalizer.lang)
     if pairs.by_token:
         return score_tokens(normalizer.normalize_tokens, pairs.messages)
     return score_messages(normalizer, [message[0] for message in pairs.messages])
@@ -50,16 +51,11 @@ def score_tokens(
             if not any(mask in normal and mask not in raw for mask in _MASKS)
         ]
         errors.update(token for token in tokens if token[1] != token[2])
-        rows.append(
-            np.sum(
-                [
-                    (raw != out == gold, raw == gold != out, raw != gold, raw != out, 1)
-                    for raw, out, gold in tokens
-                ],
-                0,
-            )
-            * np.ones(5)
-        )
+        outcomes = [
+            (raw != out == gold, raw == gold != out, raw != gold, raw != out, 1)
+            for raw, out, gold in tokens
+        ]
+        rows.append(np.reshape(outcomes, (-1, 5)).sum(0))
     mended, damaged, wrong, changed, size = np.array(rows).T
     precision, recall = _percent(mended, changed), _percent(mended, wrong)
     scores = {
@@ -95,21 +91,14 @@ def score_messages(normalizer: Normalizer, pairs: Sequence[tuple[str, str]]) -> 
         before, after = Levenshtein.distance(raw, gold), Levenshtein.distance(output, gold)
         rows.append((before, after, Levenshtein.distance(raw, output), len(gold)))
     before, after, changed, size = np.array(rows).T
-    # Each word that we changed removed an error, added one, or swapped one for another.
-    references = [[gold] for _, _, gold in triples]
-    bleu = [
-        100
-        * corpus_bleu(
-            references, [t[side] for t in triples], smoothing_function=SmoothingFunction().method1
-        )
-        for side in (0, 1)
-    ]
+    inputs, outputs, golds = zip(*triples, strict=True)
+    references, smoothing = [[gold] for gold in golds], SmoothingFunction().method1
     scores = {
         "word error reduction": _percent(before - after, before),
         "word error rate of the input": _percent(before, size),
         "word error rate": _percent(after, size),
-        "BLEU of the input": bleu[0],
-        "BLEU": bleu[1],
+        "BLEU of the input": 100 * corpus_bleu(references, inputs, smoothing_function=smoothing),
+        "BLEU": 100 * corpus_bleu(references, outputs, smoothing_function=smoothing),
         "damage": 100 * _percent(changed * (before == 0), size * (before == 0)),
     }
     return Report(scores, _interval(before - after, before), len(rows), errors)

@@ -1,21 +1,16 @@
 """Phrase tables as files: the format of rules/ and of a user's .tsv or .csv."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
 from hybridnorm.errors import UserError
+from hybridnorm.rows import TOP, read_rows
 from hybridnorm.store.entries import make_entry
 from hybridnorm.store.phrases import USES, Entry
-from hybridnorm.textfiles import read_text
 
 LARGEST_TABLE = 20_000_000
-# How many rows are searched for the header and the separator.
-_TOP = 20
 _NAMES = {
     "sms": "sms|slang|abbr(ev(iation)?)?|abréviation|acronym|short(hand| ?form|cut)?|term|word"
     "|phrase|from|raw|input|source|original|informal|key|singkatan",
@@ -27,7 +22,6 @@ _NAMES = {
 _COLUMN = re.compile("|".join(f"(?P<{name}>(?:{words})s?)" for name, words in _NAMES.items()))
 # What a spreadsheet would run. Writing adds an apostrophe before it, and reading takes one off.
 _FORMULA = re.compile(r"'*+[=+\-@](?!'*$)")
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 
 def read_table(path: Path, lang: str = "en") -> list[Entry]:
@@ -50,9 +44,8 @@ def scan_table(path: Path, lang: str) -> Iterator[tuple[str, Entry | UserError]]
         )
     if path.stat().st_size > LARGEST_TABLE:
         raise UserError(f"{path} is over the {LARGEST_TABLE // 10**6} MB that a table may have")
-    text = read_text(path, lang)
-    rows = _rows(path, text, _separator(path, text))
-    top = list(islice(rows, _TOP))
+    rows = read_rows(path, lang, _is_header)
+    top = list(islice(rows, TOP))
     start, header = next(((n, row) for n, row in top if _is_header(row)), (0, []))
     names = _names(header) or list(Entry._fields)
     if twice := next((name for name in _NAMES if names.count(name) > 1), None):
@@ -120,53 +113,3 @@ def _is_title(cells: list[str]) -> bool:
     """A lone cell, or a row such as `Exported: | 3 May`."""
     label = re.search(r"^$|^[A-Z]\S* |\w[:=]$", cells[0])
     return len(cells) == 1 or (bool(label) and cells[-1] not in USES)
-
-
-def _separator(path: Path, text: str) -> str:
-    """The one that gives a header or, failing that, divides the most rows."""
-    scores = {}
-    for mark in "\t,;|":
-        rows: list[list[str]] = []
-        with suppress(UserError):  # under the wrong separator, a quote may never close
-            rows.extend(cells for _, cells in islice(_rows(path, text[:100_000], mark), _TOP))
-        scores[mark] = (any(map(_is_header, rows)), sum(len(cells) > 1 for cells in rows))
-    best, second, *_ = sorted(scores, key=scores.__getitem__, reverse=True)
-    if not scores[best][1]:
-        return "," if path.suffix.lower() == ".csv" else "\t"
-    if best != "\t" and scores[best] == scores[second]:
-        raise UserError(
-            f"{path}: the separator could be {best!r} or {second!r}; "
-            f"start the file with a header such as sms{best}standard"
-        )
-    return best
-
-
-def _rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that hold anything, without their empty last cells."""
-    lines, line = io.StringIO(text), 1
-    # Between tabs a quotation mark is plain text, unless the file quotes every cell.
-    plain = separator == "\t" and not re.match(r'\s*+"[^"\t\n]*+"\t*+["\n]', text)
-    reader = csv.reader(
-        (typed.rstrip(" \n") + "\n" for typed in lines),
-        delimiter=separator,
-        quoting=csv.QUOTE_NONE if plain else csv.QUOTE_MINIMAL,
-        skipinitialspace=True,
-        strict=True,
-    )
-    try:
-        for cells in reader:
-            cells = [(_unquoted(cell) if plain and '"' in cell else cell).strip() for cell in cells]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        problem = "a cell is too long, or a double quote does not close at the end of its cell"
-        raise UserError(f"{path}, line {line}: {problem}") from error
-
-
-def _unquoted(cell: str) -> str:
-    """Spreadsheets also quote those cells of a TSV that hold a quote or a separator."""
-    found = _QUOTED.fullmatch(cell)
-    return found[1].replace('""', '"') if found and re.search('[",;]', found[1]) else cell

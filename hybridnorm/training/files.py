@@ -1,16 +1,14 @@
 """Reading files of labelled messages: token files, and pairs of whole messages."""
 
-import csv
-from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from hybridnorm.errors import UserError
-from hybridnorm.textfiles import read_text
+from hybridnorm.rows import read_rows
 
 LONGEST_LINE = 10_000
-_HEADERS = (
+_NAMES = (
     {"raw", "sms", "input", "text", "message", "original", "source", "noisy"},
     {"normal", "standard", "expected", "normalized", "normalised", "output", "target", "clean"},
 )
@@ -22,42 +20,46 @@ class Pairs(NamedTuple):
     by_token: bool
 
 
-def read_pairs(path: Path) -> Pairs:
+def read_pairs(path: Path, lang: str | None = None) -> Pairs:
     """Either `raw<TAB>normal` a token with a blank line after each message, or that a message."""
-    rows = list(_rows(path))
-    header = next((n for n, row in rows[:5] if _is_header(row)), 0)
-    rows = [(number, row) for number, row in rows if number > header]
-    for number, row in rows:
-        if any(row) and (len(row) < 2 or any(row[2:]) or not row[0]):
-            raise UserError(f"{path}, line {number}: expected two columns, raw<TAB>normal")
-        if sum(map(len, row)) > LONGEST_LINE:
-            raise UserError(f"{path}, line {number}: longer than {LONGEST_LINE:,} characters")
-    runs = groupby((row for _, row in rows), key=any)
-    messages = [[(row[0], row[1]) for row in run] for filled, run in runs if filled]
-    if not messages:
+    rows = list(read_rows(path, lang, _is_header))
+    start, header = next(((n, row) for n, row in rows[:5] if _is_header(row)), (0, []))
+    (left,), (right,) = _columns(header) if header else ([0], [1])
+    width = len(header) or 2
+    pairs = {}
+    for line, cells in rows:
+        if line > start and cells != header:
+            padded = cells + [""] * (width - len(cells))
+            if len(cells) > width or not padded[left]:
+                raise _not_a_pair(path, line)
+            if sum(map(len, cells)) > LONGEST_LINE:
+                raise UserError(f"{path}, line {line}: longer than {LONGEST_LINE:,} characters")
+            pairs[line] = padded[left], padded[right]
+    if not pairs:
         raise UserError(f"{path} holds no messages")
-    pairs = [pair for message in messages for pair in message]
-    if path.suffix.lower() == ".norm" or (
-        len(messages) > 1 and not any(" " in r for r, _ in pairs)
-    ):
-        return Pairs(messages, True)
-    return Pairs([[pair] for pair in pairs], False)
+    # Lines in a row are equally far from their places in the list.
+    runs = groupby(enumerate(pairs), key=lambda placed: placed[1] - placed[0])
+    messages = [[pairs[line] for _, line in run] for _, run in runs]
+    by_token = path.suffix.lower() == ".norm" or (
+        len(messages) > 1 and not any(" " in raw for raw, _ in pairs.values())
+    )
+    # Only a token that merges into the one before has no normal form, and few do.
+    lacking = [line for line, (_, normal) in pairs.items() if not normal]
+    for line in lacking:
+        if not by_token or " " in pairs[line][0] or len(lacking) > len(pairs) / 2:
+            raise _not_a_pair(path, line)
+    return Pairs(messages if by_token else [[pair] for pair in pairs.values()], by_token)
 
 
-def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    lines = read_text(path).split("\n")
-    separator = "\t" if any("\t" in line for line in lines[:20]) else ""
-    if not separator and path.suffix.lower() == ".csv":
-        separator = max(",;", key=lambda mark: sum(mark in line for line in lines[:50]))
-    # In a tab-separated file a quotation mark is part of the message.
-    quoting = csv.QUOTE_MINIMAL if separator in (",", ";") else csv.QUOTE_NONE
-    reader = csv.reader(lines, delimiter=separator or "\t", quoting=quoting)  # type: ignore[arg-type]
-    try:
-        for row in reader:
-            yield reader.line_num, [cell.strip() for cell in row]
-    except csv.Error as error:
-        raise UserError(f"{path}, line {reader.line_num}: {error}") from error
+def _not_a_pair(path: Path, line: int) -> UserError:
+    return UserError(
+        f"{path}, line {line}: expected two columns, raw<TAB>normal, or a header that names them"
+    )
 
 
-def _is_header(row: list[str]) -> bool:
-    return len(row) > 1 and row[0].lower() in _HEADERS[0] and row[1].lower() in _HEADERS[1]
+def _columns(cells: list[str]) -> list[list[int]]:
+    return [[i for i, cell in enumerate(cells) if cell.lower() in names] for names in _NAMES]
+
+
+def _is_header(cells: list[str]) -> bool:
+    return all(len(found) == 1 for found in _columns(cells))
