@@ -1,0 +1,111 @@
+"""Capitals, from how often people give one to a word beside its neighbours."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from hybridnorm.text.sentences import chance
+from hybridnorm.text.tokens import fold, is_word
+
+# Tenths of log-odds, like the counts. A word gets its capital above _LIKELY, but where the writer
+# took care over capitals and gave it none, only above _SURE.
+_LIKELY, _SURE = 5, 30
+# What a place among the names of rules/ adds, and the odds below which a word is an ordinary one.
+_LISTED, _ORDINARY = 20, -15
+# Capitals on an unknown word this short, or on a lone one, may be an acronym or a keyword (STOP).
+_ACRONYM = 4
+_SCRAMBLED = re.compile(r".*[a-z][A-Z].*[a-z][A-Z].*|[A-Z]{2}[a-z]{2,}|[a-z][A-Z]{3,}")
+_HAS_DIGIT = re.compile(r"\d").search
+
+
+def capitalised(text: str) -> str:
+    # iPhone and eBay keep their own spelling.
+    return text if text[1:2].isupper() else text[:1].title() + text[1:]
+
+
+class Casing:
+    def __init__(self, usage: Mapping[str, Any], spellings: Mapping[str, str]) -> None:
+        self._plain = frozenset(usage.get("plain", "").split())
+        # For each word: its spelling, the odds of it, and what each left and right neighbour adds.
+        self._cased = {fold(row[0]): row for row in usage.get("cased", ())}
+        for key, spelling in spellings.items():
+            if spelling.islower():
+                self._cased.pop(key, None)
+            elif key not in self._plain:
+                _, odds, left, right = self._cased.get(key) or ("", _SURE, {}, {})
+                self._cased[key] = (spelling, odds + _LISTED, left, right)
+
+    def recase(
+        self, tokens: list[str], keys: list[str], fresh: bool, careful: bool
+    ) -> Iterator[tuple[int, str, float, bool]]:
+        """Each word of a sentence to change: index, text, confidence, whether it is the first."""
+        loud, cased = self._loud(tokens, keys, careful), self._cased
+        opening = next((i for i, token in enumerate(tokens) if _is_content(token)), -1)
+        for i, key in enumerate(keys):
+            opens = fresh and i == opening
+            if not (opens or key in cased or i in loud or "'" in key):
+                continue
+            token = text = tokens[i]
+            if not (key and is_word(token)) or _HAS_DIGIT(token):
+                continue
+            confidence = 1.0
+            if i in loud or token.islower():
+                least = _SURE if careful and i not in loud else _LIKELY
+                left, right = keys[i - 1] if i else "", "".join(keys[i + 1 : i + 2])
+                text, confidence = self.usual(token, left, right, least)
+            if opens and text.islower():
+                text, confidence = capitalised(text), 1.0
+            if text != token:
+                yield i, text, confidence, opens
+
+    def usual(
+        self, word: str, left: str = "", right: str = "", least: int = _LIKELY
+    ) -> tuple[str, float]:
+        """A word as it is usually written between two others, and the chance of that."""
+        key = fold(word)
+        if key not in self._cased:
+            if key.endswith("'s") and key[:-2] in self._cased:
+                stem, confidence = self.usual(word[:-2], left, "", least)
+                return stem + word[-2:].lower(), confidence
+            return word.lower(), 1.0
+        spelling, odds, lefts, rights = self._cased[key]
+        odds += lefts.get(left, 0) + rights.get(right, 0)
+        if odds < least:
+            return word.lower(), round(chance(-odds / 10), 3)
+        return spelling.replace("'", "’") if "’" in word else spelling, round(chance(odds / 10), 3)
+
+    def _loud(self, tokens: list[str], keys: list[str], careful: bool) -> set[int]:
+        """The words whose capitals are shouting or play, and no part of their spelling."""
+        runs: list[list[int]] = [[]]
+        for i, token in enumerate(tokens):
+            if token.islower() or (token[1:].islower() and token[0].isupper()):
+                if runs[-1] and is_word(token):
+                    runs.append([])
+            elif keys[i].islower() and is_word(token) and not _HAS_DIGIT(token):
+                runs[-1].append(i)
+        loud: set[int] = set()
+        for run in filter(None, runs):
+            plain = [i for i in run if len(keys[i]) > 1 and self._is_ordinary(keys[i])]
+            alone = len(runs) == 1 and not any(map(str.islower, tokens[: run[0]]))
+            if len(plain) > 1 or (plain and alone and tokens[plain[0]].isupper()):
+                loud.update(i for i in run if self._may_even(tokens[i], keys[i]))
+                continue
+            for i in plain:
+                stressed = tokens[i].isupper() and len(keys[i]) > _ACRONYM and not careful
+                if stressed or _SCRAMBLED.fullmatch(tokens[i]):
+                    loud.add(i)
+        return loud
+
+    def _is_ordinary(self, key: str) -> bool:
+        return self._cased[key][1] < _ORDINARY if key in self._cased else key in self._plain
+
+    def _may_even(self, token: str, key: str) -> bool:
+        """Inside shouting, all but what may be an acronym or a brand that nobody counted."""
+        if key in self._cased:
+            return token != self._cased[key][0] or self._is_ordinary(key) or len(key) == 1
+        return key in self._plain or (token.isupper() and len(key) > _ACRONYM)
+
+
+def _is_content(token: str) -> bool:
+    """False for the quotes, emoji and tags that may stand before a sentence's first word."""
+    return token[0].isalnum() or token in ",;:" or (token[0] in "@#$£€%/\\-`{_" and len(token) > 1)
