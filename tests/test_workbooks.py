@@ -115,9 +115,10 @@ def test_damaged_sheet(source, rows):
         convert(source)
 
 
-def test_truncated_workbook(source):
+@pytest.mark.parametrize("kept", [slice(-100), slice(100, None)])
+def test_workbook_that_lost_an_end(source, kept):
     save(source, [["text"], ["pls"]])
-    source.write_bytes(source.read_bytes()[:-100])
+    source.write_bytes(source.read_bytes()[kept])
     with pytest.raises(UserError, match="damaged"):
         convert(source)
 

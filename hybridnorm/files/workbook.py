@@ -40,6 +40,9 @@ def rewrite(job: Job, source: Path, output: BinaryIO) -> None:
                 raise UserError(
                     f"{source.name} unpacks to over {LARGEST_UNPACKED:,} bytes: save it as .csv"
                 )
+            # zipfile would seek there, and the OSError would pass for a fault of the disk.
+            if any(not 0 <= part.header_offset < book.start_dir for part in book.infolist()):
+                raise ValueError("a part lies outside the file")
             _Workbook(job, book, strings).write(output)
     except sqlite3.OperationalError as error:
         raise OSError(f"cannot write to the folder for temporary files: {error}") from error

@@ -1,6 +1,5 @@
 """The translator page. Each of its forms works without JavaScript."""
 
-import errno
 import os
 from io import BytesIO
 from pathlib import Path, PurePosixPath
@@ -69,11 +68,6 @@ def file() -> Response:
             except UserError as error:
                 message = str(error).replace(folder + os.sep, "")
                 raise UserError(message.replace(source.name, name.name)) from None
-            except OSError as error:
-                # A damaged workbook can send the reader to a place before the file's start.
-                if error.errno == errno.EINVAL:
-                    raise UserError(f"{name.name} is damaged") from None
-                raise
             content = BytesIO(target.read_bytes())
     finally:
         service().uploads.release()
