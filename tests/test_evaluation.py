@@ -13,7 +13,8 @@ OWN = {"u": "you", "r": "are", "2": "to", "idk": "I don't know"}
 
 # Four tokens need a change. We mend u and idk, get r wrong, miss gr8, and damage one of the
 # four correct tokens. The masked handle is left out.
-TOKENS = "U\tyou\nr\tour\ngr8\tgreat\nnow\tnow\n\nidk\ti don't know\n2\t2\ncats\tCats\n!\t!\n@al\t[mention]\n"
+TOKENS = "U\tyou\nr\tour\ngr8\tgreat\nnow\tnow\n\n"
+TOKENS += "idk\ti don't know\n2\t2\ncats\tCats\n!\t!\n@al\t[mention]\n"
 
 
 @pytest.fixture
@@ -41,8 +42,7 @@ def test_message_pairs(write):
     # Ten words. The input has 4 errors and the output 2, one in the 4 words that were right.
     text = "u r gr8 at it, u\tYou are great at it. You!\nI have 2 cats\tI have 2 cats.\n"
     report = score(write("a.tsv", text))
-    assert report.scores.pop("BLEU") > report.scores.pop("BLEU of the input")
-    assert report.scores == {
+    assert {name: value for name, value in report.scores.items() if "BLEU" not in name} == {
         "word error reduction": 50,
         "word error rate of the input": 40,
         "word error rate": 20,

@@ -1,0 +1,131 @@
+import json
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+import pytest
+from click.testing import CliRunner
+
+from hybridnorm import __version__
+from hybridnorm.cli import main
+
+ROOT = Path(__file__).parents[1]
+unix = pytest.mark.skipif(sys.platform != "linux", reason="the fault is staged with Linux calls")
+
+
+@pytest.mark.parametrize(
+    "arguments, expected",
+    [
+        (["--version"], f"hybridnorm, version {__version__}"),
+        (["normalize", "wt", "did", "u", "sy"], "what did you say"),
+        (["normalize", "wt did u sy", "--style", "prose"], "What did you say?"),
+        (["normalize", "--lang", "fr", "merci bcp"], "merci beaucoup"),
+        (["normalize", "--keep", "pls", "--keep", "thx", "pls thx tmrw"], "pls thx tomorrow"),
+        (["normalize", ""], ""),
+    ],
+)
+def test_output(arguments, expected):
+    assert CliRunner().invoke(main, arguments).output == expected + "\n"
+
+
+def test_standard_input_keeps_its_line_ends_and_stray_bytes_in_any_locale(run):
+    typed = b"pls \xf0\x9f\x98\x80\r\n\n\xff thx\0\rtmrw"
+    done = run("normalize", input=typed, env={"LC_ALL": "C", "PYTHONIOENCODING": "cp1252"})
+    assert done.stdout == b"please \xf0\x9f\x98\x80\r\n\n\xff thanks\0\rtomorrow"
+
+
+def test_a_json_line_for_each_line(run):
+    first, second = map(
+        json.loads, run("normalize", "--json", input=b"\nok pls").stdout.splitlines()
+    )
+    assert first == {"text": "", "edits": []}
+    assert second["text"] == "ok please"
+    fields = ["start", "end", "original", "replacement", "stage", "confidence", "alternatives"]
+    assert list(second["edits"][0]) == fields
+
+
+@pytest.mark.parametrize(
+    "line, cause",
+    [
+        ("translate", "No such command"),
+        ("normalize hi --lang english", "choose from en, fr, id, th"),
+        ("normalize hi --style formal", "'minimal', 'prose'"),
+        ("normalize hi --threshold 50", "from 0 to 1"),
+        ("normalize hi --phrases missing.tsv", "missing.tsv"),
+        ("normalize hi --phrases missing.db", "missing.db"),
+        ("normalize hi --phrases .", "."),
+        ("normalize hi --phrases junk.bin", "junk.bin"),
+        ("normalize hi --model .", "not a model"),
+        ("normalize hi --model junk.bin", "not a model"),
+        ("file missing.csv -o out.csv", "no file missing.csv"),
+        ("file empty.txt -o missing/out.txt", "no folder missing"),
+        ("evaluate missing.tsv", "does not exist"),
+        ("evaluate junk.bin", "junk.bin"),
+        ("evaluate empty.txt", "holds no messages"),
+        ("train empty.txt --lang English --out model", "language code"),
+        ("train empty.txt --lang en --out .", "holds other files"),
+        ("train empty.txt --lang en --out model", "holds no messages"),
+        ("serve --db junk.bin", "junk.bin"),
+        ("phrases list", "phrasebook.db"),
+    ],
+)
+def test_a_mistake_gets_a_message_and_writes_nothing(line, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("junk.bin").write_bytes(bytes(range(256)) * 8)
+    Path("empty.txt").touch()
+    result = CliRunner().invoke(main, line, catch_exceptions=False)
+    assert result.exit_code and cause in result.stderr.partition("Error: ")[2]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["empty.txt", "junk.bin"]
+
+
+@pytest.fixture
+def talking():
+    """A process that has answered one line, as it must before the next arrives."""
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    command = [sys.executable, "-m", "hybridnorm", "normalize"]
+    with subprocess.Popen(command, bufsize=0, **pipes) as process:
+        process.stdin.write(b"pls\n")
+        assert process.stdout.readline() == b"please\n"
+        yield process
+
+
+@unix
+def test_closed_pipe(talking):
+    talking.stdout.close()
+    talking.stdin.write(b"thx\n")
+    assert talking.stderr.read() == b""
+
+
+@unix
+def test_ctrl_c(talking):
+    talking.send_signal(signal.SIGINT)
+    assert (talking.stderr.read().strip(), talking.wait()) == (b"Aborted!", 1)
+
+
+@unix
+def test_full_disk(run):
+    with open("/dev/full", "wb") as full:
+        done = run("normalize", "pls", stdout=full)
+    assert done.stderr == b"Error: [Errno 28] No space left on device\n"
+    assert done.returncode == 1
+
+
+def commands(group, prefix=""):
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
+        if isinstance(command, click.Group):
+            yield from commands(command, f"{name} ")
+        else:
+            yield pytest.param(prefix + name, command, id=prefix + name)
+
+
+@pytest.mark.parametrize("name, command", list(commands(main)))
+def test_every_command_and_option_is_documented(name, command):
+    pages = [path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]]
+    assert command.help
+    assert any(re.search(rf"(hybridnorm |`){name}\b", page) for page in pages)
+    options = [p.opts for p in command.params if isinstance(p, click.Option)]
+    assert [o for o in options if not any(spelling in "".join(pages) for spelling in o)] == []
