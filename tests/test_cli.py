@@ -31,10 +31,18 @@ def test_output(arguments, expected):
     assert CliRunner().invoke(main, arguments).output == expected + "\n"
 
 
-def test_standard_input_keeps_its_line_ends_and_stray_bytes_in_any_locale(run):
-    typed = b"pls \xf0\x9f\x98\x80\r\n\n\xff thx\0\rtmrw"
-    done = run("normalize", input=typed, env={"LC_ALL": "C", "PYTHONIOENCODING": "cp1252"})
-    assert done.stdout == b"please \xf0\x9f\x98\x80\r\n\n\xff thanks\0\rtomorrow"
+def test_standard_input_is_utf8_in_any_locale_and_keeps_its_line_ends(run):
+    locale = {"LC_ALL": "C", "PYTHONIOENCODING": "cp1252"}
+    done = run("normalize", input="pls 😀\r\n\nthx\rtmrw".encode(), env=locale)
+    assert (done.stdout.decode(), done.returncode) == ("please 😀\r\n\nthanks\rtomorrow", 0)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-be"])
+def test_lines_in_another_encoding_are_copied_and_reported(run, encoding):
+    other = "your naïve résumé".encode(encoding)
+    done = run("normalize", input=b"pls\n" + other + b"\nthx\n")
+    assert done.stdout == b"please\n" + other + b"\nthanks\n"
+    assert done.returncode == 1 and done.stderr.startswith(b"Error: line 2 is not UTF-8")
 
 
 def test_a_json_line_for_each_line(run):

@@ -1,12 +1,18 @@
 """hybridnorm normalize"""
 
 import json
+import re
 import sys
 
 import click
 
 from hybridnorm.commands.options import with_normalizer
+from hybridnorm.errors import UserError
 from hybridnorm.normalizer import Normalizer
+from hybridnorm.text.edits import Result
+
+# Undecoded bytes, and the zeros of UTF-16. They cut words into pieces that look like texting.
+_OTHER_ENCODING = re.compile("[\0\udc80-\udcff]")
 
 
 @click.command("normalize")
@@ -16,12 +22,21 @@ from hybridnorm.normalizer import Normalizer
 def command(normalizer: Normalizer, text: tuple[str, ...], as_json: bool) -> None:
     """Normalise TEXT or, without it, each line of standard input."""
     # Line ends, and bytes that are not UTF-8, come out as they went in.
-    for stream in (sys.stdin, sys.stdout):
+    for stream in (sys.stdout,) if text else (sys.stdin, sys.stdout):
         stream.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")  # type: ignore[union-attr]
-    for line in [" ".join(text) + "\n"] if text else sys.stdin:
+    first_unread = 0
+    for number, line in enumerate([" ".join(text) + "\n"] if text else sys.stdin, 1):
         message = line.rstrip("\r\n")
-        result = normalizer.explain(message)
+        if _OTHER_ENCODING.search(message):
+            result, first_unread = Result(message, [], []), first_unread or number
+        else:
+            result = normalizer.explain(message)
         if as_json:
             print(json.dumps(result.to_dict()), flush=True)
         else:
             print(result.text, end=line[len(message) :], flush=True)
+    if first_unread:
+        raise UserError(
+            f"line {first_unread} is not UTF-8 text, and every such line was copied unchanged; "
+            "`hybridnorm file` reads other encodings"
+        )
