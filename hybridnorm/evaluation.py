@@ -84,10 +84,11 @@ def score_messages(normalizer: Normalizer, pairs: Sequence[tuple[str, str]]) -> 
             for op in Levenshtein.opcodes(raw, output)
             if op.tag != "equal"
         }
-        for tag, i, j, k, m in Levenshtein.opcodes(output, gold):
-            if tag != "equal":
-                text = " ".join(output[i:j])
-                errors[ours.get(i, text) if text else "", text, " ".join(gold[k:m])] += 1
+        for op in Levenshtein.opcodes(output, gold):
+            if op.tag != "equal":
+                text = " ".join(output[op.src_start : op.src_end])
+                expected = " ".join(gold[op.dest_start : op.dest_end])
+                errors[text and ours.get(op.src_start, text), text, expected] += 1
         before, after = Levenshtein.distance(raw, gold), Levenshtein.distance(output, gold)
         rows.append((before, after, Levenshtein.distance(raw, output), len(gold)))
     before, after, changed, size = np.array(rows).T

@@ -56,14 +56,37 @@ def test_full_disk(start, tmp_path):
     assert_nothing_written(tmp_path)
 
 
+@pytest.fixture
+def busy(start, tmp_path):
+    """Starts a long run, and waits until it has written something."""
+
+    def run(jobs):
+        rows = "text\n" + "pls call\n" * 2_000_000
+        process = start(rows, "--jobs", jobs, start_new_session=True)
+        while process.poll() is None and not any(p.stat().st_size for p in tmp_path.glob("*.part")):
+            time.sleep(0.02)
+        return process
+
+    return run
+
+
 @pytest.mark.parametrize("jobs", ["1", "2"])
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_interruption(start, tmp_path, jobs, stop):
-    process = start("text\n" + "pls call\n" * 2_000_000, "--jobs", jobs, start_new_session=True)
-    while process.poll() is None and not any(p.stat().st_size for p in tmp_path.glob("*.part")):
-        time.sleep(0.02)
-    os.killpg(process.pid, stop)  # a terminal signals the whole group
+@pytest.mark.parametrize("send", [os.killpg, os.kill])  # a terminal signals the whole group
+def test_interruption(busy, tmp_path, jobs, stop, send):
+    process = busy(jobs)
+    send(process.pid, stop)
+    # Workers share the pipe, so this also waits for them to end.
     assert process.communicate(timeout=60)[1].strip() == "Aborted!"
+    assert_nothing_written(tmp_path)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="finds the worker in /proc")
+def test_killed_worker(busy, tmp_path):
+    process = busy("2")
+    with open(f"/proc/{process.pid}/task/{process.pid}/children") as children:
+        os.kill(int(children.read().split()[-1]), signal.SIGKILL)
+    assert process.communicate(timeout=60)[1].startswith("Error: a worker was killed")
     assert_nothing_written(tmp_path)
 
 

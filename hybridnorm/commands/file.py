@@ -2,6 +2,7 @@
 
 import os
 import signal
+from concurrent.futures import BrokenExecutor
 from multiprocessing import parent_process
 from pathlib import Path
 
@@ -44,7 +45,11 @@ def command(
         def show(share: float) -> None:
             bar.update(share - bar.n)
 
-        counts = normalize_file(
-            normalizer, source, output, column, jobs=jobs, raw=raw, progress=show
-        )
+        try:
+            counts = normalize_file(
+                normalizer, source, output, column, jobs=jobs, raw=raw, progress=show
+            )
+        except BrokenExecutor as error:
+            message = "a worker was killed, perhaps for lack of memory; try fewer --jobs"
+            raise click.ClickException(message) from error
     click.echo(f"Changed {counts.changed:,} of {counts.messages:,} messages: {output}", err=True)
