@@ -104,6 +104,7 @@ def test_normalize_tokens(tokens, expected):
         ("pls", {}, "please"),
         ("cx", {}, "customer"),
         ("apointmnet", {}, "appointment"),
+        ("apointmnet", {"before": "`my", "after": "today`"}, "appointment"),
         ("ur", {"before": "is that", "after": "car"}, "your"),
         ("ur", {"before": "I think", "after": "going to win"}, "you're"),
     ],

@@ -8,8 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from hybridnorm.languages import LANGUAGES
-
 ROOT = Path(__file__).parents[1]
 # The build compiles each model, which is slow. One shows that it does; Thai has the most parts.
 BUILT = "th"
@@ -42,8 +40,8 @@ def site(tmp_path_factory):
     source, site = folder / "source", folder / "site"
     derived = shutil.ignore_patterns(".*", "*.cache", "*.egg-info", "build", "compiled", "*venv")
     shutil.copytree(ROOT, source, ignore=derived)
-    for lang in LANGUAGES.keys() - {BUILT}:
-        shutil.rmtree(source / "data" / lang)
+    for path in {p.parent for p in source.glob("data/*/model.json")} - {source / "data" / BUILT}:
+        shutil.rmtree(path)
     subprocess.run([sys.executable, "-m", "build", "--no-isolation", source], check=True)
     (wheel,) = source.glob("dist/*.whl")
     install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--target", site]

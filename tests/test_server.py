@@ -46,6 +46,28 @@ def upload(client, name, content, **fields):
     return client.post("/file", data={"file": (io.BytesIO(content), name), **fields})
 
 
+EXAMPLES = {
+    "wt did u sy": "what did you say",
+    "c u 2moro at 4 :)": "see you tomorrow at 4 :)",
+    "I want 2 return 2 shirts, pls help": "I want to return 2 shirts, please help",
+    "idk, thats sooo gr8 😍 thx": "I don't know, that's so great 😍 thanks",
+    "mer6 bcp, a 2m1": "merci beaucoup, à demain",
+    "ki vient ojourdhui": "qui vient aujourd'hui",
+    "slt, jsuis en retard dsl": "salut, je suis en retard désolé",
+    "karna ujan dri pagi": "karena hujan dari pagi",
+    "halo teman2": "halo teman-teman",
+    "sy blm tau, nnti dikabarin": "saya belum tahu, nanti dikabari",
+    "ขอโทด": "ขอโทษ",
+    "รักมากกกกก": "รักมาก",
+    "ไม่เปนไร": "ไม่เป็นไร",
+}
+
+
+def test_the_examples_on_the_page(client):
+    offered = re.findall(r'name="example" value="(.+?)" lang="(.+?)"', client.get("/").text)
+    assert {text: normalized(client, text, lang=lang) for text, lang in offered} == EXAMPLES
+
+
 def test_the_api_gives_the_librarys_answer_and_doubts_only_on_request(client):
     answer = client.post("/api/normalize", json={"text": "wt did u sy"}).json
     assert answer == Normalizer().explain("wt did u sy").to_dict()
