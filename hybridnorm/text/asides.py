@@ -49,8 +49,9 @@ class Asides:
                     continue
                 if after and not gaps[stop] and after[0] not in ".,!?" and after.isascii():
                     continue
-                # Before a word, <3 may be a number: "<3 years".
-                if not (typed[-1].isdigit() and after[:1].isalnum()):
+                # Inside a sentence, these may be a number or a name: <3 years, Adobe XD is.
+                unclear = typed[-1].isdigit() or (typed.isalpha() and before.istitle())
+                if not (unclear and after[:1].isalnum()):
                     yield Edit(start, end, typed, " " * joined + text, "prose", 1.0)
             # LoL is a name.
             elif typed.isupper() or typed[1:] == typed[1:].lower():

@@ -7,14 +7,16 @@ from typing import Any
 from hybridnorm.text.sentences import chance
 from hybridnorm.text.tokens import fold, is_word
 
-# Tenths of log-odds, like the counts. A word gets its capital above _LIKELY, but where the writer
+# Tenths of log-odds, like the counts. A word gets its capital above LIKELY, but where the writer
 # took care over capitals and gave it none, only above _SURE.
-_LIKELY, _SURE = 5, 30
+LIKELY, _SURE = 5, 30
 # What a place among the names of rules/ adds, and the odds below which a word is an ordinary one.
-_LISTED, _ORDINARY = 20, -15
+_LISTED, ORDINARY = 20, -15
 # Capitals on an unknown word this short, or on a lone one, may be an acronym or a keyword (STOP).
 _ACRONYM = 4
 _SCRAMBLED = re.compile(r".*[a-z][A-Z].*[a-z][A-Z].*|[A-Z]{2}[a-z]{2,}|[a-z][A-Z]{3,}")
+# The surest sign of a writer who does not bother with capitals.
+has_small_i = re.compile(r"(?<!\S)i[ '’]").search
 _HAS_DIGIT = re.compile(r"\d").search
 
 
@@ -29,11 +31,12 @@ class Casing:
         # For each word: its spelling, the odds of it, and what each left and right neighbour adds.
         self._cased = {fold(row[0]): row for row in usage.get("cased", ())}
         for key, spelling in spellings.items():
-            if spelling.islower():
-                self._cased.pop(key, None)
-            elif key not in self._plain:
-                _, odds, left, right = self._cased.get(key) or ("", _SURE, {}, {})
+            counted, odds, left, right = self._cased.get(key) or ("", _SURE, {}, {})
+            if not spelling.islower() and key not in self._plain:
                 self._cased[key] = (spelling, odds + _LISTED, left, right)
+            elif counted:
+                # Listed in lower case (ok), so it gets no capitals, though it may keep them.
+                self._cased[key] = (counted, min(odds, 0), {}, {})
 
     def recase(
         self, tokens: list[str], keys: list[str], fresh: bool, careful: bool
@@ -50,7 +53,7 @@ class Casing:
                 continue
             confidence = 1.0
             if i in loud or token.islower():
-                least = _SURE if careful and i not in loud else _LIKELY
+                least = _SURE if careful and i not in loud else LIKELY
                 left, right = keys[i - 1] if i else "", "".join(keys[i + 1 : i + 2])
                 text, confidence = self.usual(token, left, right, least)
             if opens and text.islower():
@@ -59,7 +62,7 @@ class Casing:
                 yield i, text, confidence, opens
 
     def usual(
-        self, word: str, left: str = "", right: str = "", least: int = _LIKELY
+        self, word: str, left: str = "", right: str = "", least: int = LIKELY
     ) -> tuple[str, float]:
         """A word as it is usually written between two others, and the chance of that."""
         key = fold(word)
@@ -79,14 +82,17 @@ class Casing:
         runs: list[list[int]] = [[]]
         for i, token in enumerate(tokens):
             if token.islower() or (token[1:].islower() and token[0].isupper()):
-                if runs[-1] and is_word(token):
+                if is_word(token):
                     runs.append([])
             elif keys[i].islower() and is_word(token) and not _HAS_DIGIT(token):
                 runs[-1].append(i)
+        # Each quiet word began a run. A few of them do not break up a shouted sentence.
+        alone, odd = len(runs) == 1, [i for run in runs for i in run]
+        if len(odd) >= 2 * (len(runs) - 1):
+            runs = [odd]
         loud: set[int] = set()
         for run in filter(None, runs):
             plain = [i for i in run if len(keys[i]) > 1 and self._is_ordinary(keys[i])]
-            alone = len(runs) == 1 and not any(map(str.islower, tokens[: run[0]]))
             if len(plain) > 1 or (plain and alone and tokens[plain[0]].isupper()):
                 loud.update(i for i in run if self._may_even(tokens[i], keys[i]))
                 continue
@@ -97,7 +103,7 @@ class Casing:
         return loud
 
     def _is_ordinary(self, key: str) -> bool:
-        return self._cased[key][1] < _ORDINARY if key in self._cased else key in self._plain
+        return self._cased[key][1] < ORDINARY if key in self._cased else key in self._plain
 
     def _may_even(self, token: str, key: str) -> bool:
         """Inside shouting, all but what may be an acronym or a brand that nobody counted."""

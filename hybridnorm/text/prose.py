@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from hybridnorm.text.asides import Asides
-from hybridnorm.text.casing import Casing, capitalised
+from hybridnorm.text.casing import Casing, capitalised, has_small_i
 from hybridnorm.text.changes import Change
 from hybridnorm.text.edits import Edit, Suggestion, apply
-from hybridnorm.text.sentences import Sentences, context_keys
+from hybridnorm.text.sentences import MASK, Sentences, context_keys
 from hybridnorm.text.tokens import Message, Tokenizer
 
 # Stages that last only while the edits are worked out.
@@ -33,8 +33,9 @@ class Prose:
         self, message: Message, changes: Sequence[Change], edits: list[Edit], doubts: list[Edit]
     ) -> tuple[list[Edit], list[Edit]]:
         text = message.text
+        masked = self._asides.masked(text)
+        marks = {edit.start: edit for edit in edits if masked[edit.start] != MASK}
         # Doubts and the user's entries ride along as edits, so that they keep their place.
-        marks = {edit.start: edit for edit in edits}
         marks.update((doubt.start, doubt._replace(stage=_DOUBT)) for doubt in doubts)
         marks.update((mark.start, mark) for mark in _users(message, changes, marks))
         edits = sorted(marks.values())
@@ -45,9 +46,9 @@ class Prose:
             edits = self._merged(text, edits, self._punctuate(message, _is_careful(text)))
         edits = [edit for edit in edits if edit.replacement != edit.original]
         # A doubtful word that got a capital is now an edit, and still offers its guesses.
-        changed = {edit.start for edit in edits if edit.stage == _DOUBT}
+        changed = {edit.end for edit in edits if edit.stage == _DOUBT}
         edits = [e._replace(stage="prose") if e.stage in (_DOUBT, _OPENING) else e for e in edits]
-        return edits, [doubt for doubt in doubts if doubt.start not in changed]
+        return edits, [doubt for doubt in doubts if doubt.end not in changed]
 
     def _read(self, message: Message, text: str) -> Message:
         return message if text == message.text else self._tokenizer(text)
@@ -78,26 +79,29 @@ class Prose:
             start, end = new.start - shift, new.end - shift
             if n == len(edits) or new.end <= opens:
                 merged.append(Edit(start, end, text[start:end], *new[3:]))
-            elif opens <= new.start and new.end <= closes:
-                # From the end, which the changes before this one have not moved.
-                waiting[n] = self._amended(waiting[n], new, closes - new.start)
+            elif new.end <= closes:
+                # Counted from the end, which the changes before this one have not moved.
+                lead = text[start : edits[n].start]
+                waiting[n] = self._amended(waiting[n], new, closes - new.start, lead)
         return merged + waiting[n:]
 
-    def _amended(self, edit: Edit, new: Edit, from_end: int) -> Edit:
+    def _amended(self, edit: Edit, new: Edit, from_end: int, lead: str) -> Edit:
+        """An edit with a later one made inside it, or reaching back into the `lead` before it."""
         adds_capital = new.original.islower() and new.replacement == capitalised(new.original)
         if edit.stage == _KEPT or (edit.stage == "user" and not adds_capital):
             return edit
-        old, guesses = edit.replacement, edit.alternatives
+        old, texts = lead + edit.replacement, [lead + guess.text for guess in edit.alternatives]
         at = len(old) - from_end
-        if guesses and not at:
-            texts = [guess.text for guess in guesses]
-            if not new.original.islower():
-                texts = [" ".join(self._casing.usual(w)[0] for w in t.split(" ")) for t in texts]
-            if new.stage == _OPENING:
-                texts = list(map(capitalised, texts))
-            guesses = tuple(map(Suggestion, texts, (guess.confidence for guess in guesses)))
-        text = old[:at] + new.replacement + old[at + len(new.original) :]
-        return edit._replace(replacement=text, alternatives=guesses)
+        if not at and not new.original.islower():
+            texts = [" ".join(self._casing.usual(w)[0] for w in t.split(" ")) for t in texts]
+        if not at and new.stage == _OPENING:
+            texts = list(map(capitalised, texts))
+        return edit._replace(
+            start=edit.start - len(lead),
+            original=lead + edit.original,
+            replacement=old[:at] + new.replacement + old[at + len(new.original) :],
+            alternatives=tuple(map(Suggestion, texts, (g.confidence for g in edit.alternatives))),
+        )
 
 
 def _users(message: Message, changes: Sequence[Change], edits: dict[int, Edit]) -> list[Edit]:
@@ -118,4 +122,5 @@ def _users(message: Message, changes: Sequence[Change], edits: dict[int, Edit]) 
 def _is_careful(text: str) -> bool:
     """Whether the writer opened with a capital and closed with a mark."""
     first = _FIRST_LETTER(text)
-    return bool(first and not first[0].islower() and _CLOSED(text.rstrip()[-8:]))
+    opened = first and not first[0].islower()
+    return bool(opened and _CLOSED(text.rstrip()[-8:]) and not has_small_i(text))

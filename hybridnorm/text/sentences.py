@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from math import exp
 from typing import Any
 
@@ -19,6 +20,7 @@ _TRAILER = re.compile(r"[^\w\s\x00-\u2100]+|[\u200d^]|[:;=]\S+|</?3+|</?[A-Za-z]
 _ENDING = re.compile(r"(?!(?i:www\.|mailto:))[\w@#$£€][^\s<>/\\]*|\w+/\w+|[%$€£°]|`[^`]+`")
 # A line this long, in careful text, was broken to fit a width.
 _WRAPPED = 40
+_SHORT = 3
 # A question without its mark reads better than a statement with one.
 _QUESTION = 0.55
 
@@ -38,6 +40,7 @@ def question_cues(keys: Sequence[str]) -> list[str]:
     first, second, third = [*words[:3], "", "", ""][:3]
     cues = ["", *dict.fromkeys(words), f"< {first}", f"< {first} {second}", f"2 {second}"]
     cues += (f"2 {second} {third}", f"> {' '.join(words[-1:])}", f">> {' '.join(words[-2:])}")
+    cues += map(" ".join, pairwise(words[1:7]))
     if "," in words:
         clause = words[len(words) - words[::-1].index(",") :]
         cues += (f", {' '.join(clause[:1])}", f",, {' '.join(clause[:2])}")
@@ -60,13 +63,14 @@ class Sentences:
             if "\n" in gaps[i]:
                 start, end = message.span(line, i)
                 line = i
-                if careful and gaps[i].count("\n") == 1 and before[0] not in STOPS:
-                    if tokens[i][0].islower() or end - start >= _WRAPPED:
-                        continue
+                wraps = tokens[i][0].islower() or end - start >= _WRAPPED
+                if wraps and careful and gaps[i].count("\n") == 1 and before[0] not in STOPS:
+                    continue
                 yield first, i, fresh
                 first, fresh = i, before not in ",;"
             elif before[0] in STOPS and (gaps[i] or not gaps[i - 1]):
-                if before == "." and i > 1 and self._is_abbreviation(tokens[i - 2]):
+                goes_on = careful and (tokens[i].islower() or tokens[i].isdigit())
+                if before == "." and i > 1 and self._is_abbreviation(tokens[i - 2], goes_on):
                     continue
                 # A sentence may go on after an ellipsis, and after a quoted or bracketed one.
                 closes = tokens[i] == "»" or (tokens[i] in _CLOSERS and not gaps[i])
@@ -77,7 +81,10 @@ class Sentences:
         if tokens:
             yield first, len(tokens), fresh
 
-    def _is_abbreviation(self, token: str) -> bool:
+    def _is_abbreviation(self, token: str, goes_on: bool) -> bool:
+        # Too few abbreviations are counted to overrule a careful writer after any short word.
+        if goes_on and len(token) <= _SHORT and token.isalpha():
+            return True
         initial = token[-1].isalpha() and token[-2:-1] in ("", ".") and token != "I"
         return initial or fold(token) in self._abbreviations
 

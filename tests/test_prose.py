@@ -1,0 +1,146 @@
+import json
+import random
+
+import pytest
+
+from hybridnorm import Normalizer, normalize
+from hybridnorm.languages import language_of
+from hybridnorm.loading import load_model
+from hybridnorm.text.edits import Edit, Suggestion, apply
+from hybridnorm.text.prose import Prose
+from hybridnorm.text.tokens import Tokenizer
+from hybridnorm.training.usage import count_usage
+
+CHANGED = [
+    ("en", "i may go in may", "I may go in May."),
+    ("en", "i live in new york", "I live in New York."),
+    ("en", "tell us about the us economy", "Tell us about the US economy."),
+    ("en", "will you pay the bill", "Will you pay the bill?"),
+    ("en", "bill gates will come in march", "Bill Gates will come in March."),
+    ("en", "But i'm in london.", "But I'm in London."),
+    ("en", "See you on monday.", "See you on Monday."),
+    ("en", "SEND THE PDF AND YOUR ID TO THE USA", "Send the PDF and your ID to the USA."),
+    ("en", "tHiS iS sO cOoL", "This is so cool."),
+    ("en", "that was AMAZING", "That was amazing."),
+    ("en", "I LOVE YOU. CALL ME.", "I love you. Call me."),
+    ("en", "HELP", "Help."),
+    ("en", "reply STOP", "Reply STOP."),
+    ("en", "Reply STOP", "Reply STOP."),
+    ("en", "iPhone cases for seat B4", "iPhone cases for seat B4."),
+    ("en", "hi\nhow are you\n\nsee you", "Hi.\nHow are you?\n\nSee you."),
+    ("en", "see you soon 😀", "See you soon. 😀"),
+    ("en", 'he said "go home"', 'He said "go home".'),
+    ("en", "thanks @bob", "Thanks @bob."),
+    ("en", "see http://example.com/lol", "See http://example.com/lol"),
+    ("en", "run `echo i lol :)`", "Run `echo i lol :)`."),
+    ("en", "<b>hello</b>", "<b>Hello.</b>"),
+    ("en", "how are you :)", "How are you? (smile)"),
+    ("en", "thanks:)))", "Thanks (smile)."),
+    ("en", ":)", "(smile)"),
+    ("en", "omg that is funny looool", "Oh my God, that is funny, laughing out loud."),
+    ("en", "that is funny lmao", "That is funny lmao."),
+    ("fr", "est-ce que tu viens à paris", "Est-ce que tu viens à Paris ?"),
+    ("fr", "JE SUIS À LYON :)", "Je suis à Lyon (sourire)."),
+    ("id", "saya ke jakarta hari senin", "Saya ke Jakarta hari Senin."),
+    ("id", "apa kabar", "Apa kabar?"),
+    ("th", "ดีมาก^^", "ดีมาก (ยิ้ม)"),
+]
+CORRECT = [
+    ("en", "OK."),
+    ("en", '"Why?" he asked.'),
+    ("en", "The WHO and the IT department use SWIFT."),
+    ("en", "We sell pens, ink, etc. and ship to the U.S. by air, e.g. on Fridays."),
+    ("en", "Well... maybe a lull will do."),
+    ("en", "The bill may pass, and we will see."),
+    ("en", "It is not for children <3 years old."),
+    ("en", "This sentence was broken to fit the width of\nLondon's papers, and\nit goes on."),
+    ("en", "Adobe XD is good."),
+    ("en", "12345"),
+    ("en", "你好"),
+    ("fr", "« Pourquoi ? » demanda-t-il."),
+    ("fr", "Il vend des livres, des cartes, etc. et des stylos."),
+    ("fr", "Il a encore Windows XP."),
+]
+
+
+@pytest.mark.parametrize(("lang", "text", "expected"), CHANGED + [(*c, c[1]) for c in CORRECT])
+def test_prose_and_its_second_pass(lang, text, expected):
+    assert normalize(text, lang, "prose") == expected
+    assert normalize(expected, lang, "prose") == expected
+
+
+def test_the_users_entries_keep_their_case():
+    phrases = {"cx": "customer", "ac": "ACME eShop"}
+    n = Normalizer(style="prose", keep=["london", "lol", ":)", "VERY GOOD"], phrases=phrases)
+    assert n.normalize("london is VERY GOOD lol :)") == "london is VERY GOOD lol. :)"
+    assert n.normalize("cx likes ac") == "Customer likes ACME eShop."
+    assert n.normalize("THE CX LIKES THE AC") == "The customer likes the ACME eShop."
+
+
+def polish(text, edits=(), doubts=()):
+    model = load_model("en")
+    return model.prose.polish(model.tokenizer(text), [], list(edits), list(doubts))
+
+
+def test_an_edit_that_gets_a_capital_stays_one_edit():
+    edit = Edit(0, 2, "wt", "what", "direct", 0.8, (Suggestion("with", 0.1),))
+    edits, _ = polish("wt now?", [edit])
+    assert edits == [Edit(0, 2, "wt", "What", "direct", 0.8, (Suggestion("With", 0.1),))]
+
+
+def test_an_edit_that_gives_an_interjection_is_spelt_out():
+    edits, _ = polish("Nice lll.", [Edit(5, 8, "lll", "lol", "direct", 0.8)])
+    assert edits == [Edit(4, 8, " lll", ", laughing out loud", "direct", 0.8)]
+
+
+def test_a_doubt_that_gets_a_capital_becomes_an_edit_with_its_guesses():
+    guesses = (Suggestion("were", 0.3),)
+    first, second = (Edit(i, i + 3, "wer", "wer", "suggestion", 0.6, guesses) for i in (0, 4))
+    edits, doubts = polish("wer wer!", doubts=[first, second])
+    assert edits == [Edit(0, 3, "wer", "Wer", "prose", 0.6, (Suggestion("Were", 0.3),))]
+    assert doubts == [second]
+
+
+def test_a_closing_mark_maps_back_to_the_input():
+    n = Normalizer(style="prose")
+    result = n.explain("where r u")
+    assert result.text == "Where are you?"
+    assert [result.source_span(*span) for span in ((10, 13), (13, 14))] == [(8, 9), (9, 9)]
+    assert n.normalize_tokens(["where", "r", "u", ":)"]) == ["Where", "are", "you?", "(smile)"]
+
+
+@pytest.mark.parametrize("lang", ["en", "fr", "id", "th"])
+def test_edits_are_in_order_and_leave_shielded_spans_alone(lang):
+    shielded = ["http://a.com/lol", "@lol", "#london", "`i lol`", "<a href='i'>"]
+    words = "i u lol LOL looool mdr PLS wt j' İ ß é\u0301 ดี :) ^^ <3 (smile) . ? ... , \" ( 😀 2"
+    rng, n = random.Random(0), Normalizer(lang, "prose")
+    parts = words.split() + [f" {span} " for span in shielded]
+    for _ in range(300):
+        text = "".join(p + rng.choice(["", " ", " ", "\n"]) for p in rng.choices(parts, k=8))
+        result = n.explain(text)
+        assert result.edits == sorted(result.edits, key=lambda edit: edit[:2])
+        marked = sorted(result.edits + result.doubts)
+        assert all(a.end <= b.start for a, b in zip(marked, marked[1:], strict=False)), text
+        assert all(text[edit.start : edit.end] == edit.original for edit in marked), text
+        assert all(result.text.count(span) == text.count(span) for span in shielded), text
+
+
+@pytest.mark.parametrize("lang", ["en", "fr", "id", "th"])
+def test_nothing_spelt_out_is_obscene(lang):
+    rules = load_model(lang).rules
+    assert rules.prose
+    assert not [text for text in rules.prose.values() if rules.is_obscene(text.strip("()"))]
+
+
+def test_usage_is_learned_from_labelled_files_alone(tmp_path):
+    lines = ["My secret is Xanadu."]
+    for n in range(30):
+        lines += (f"We met in Zorb {n} times.", f"They can zorb {n} times.", f"Kwa we go {n} ?")
+    path = tmp_path / "pairs.tsv"
+    path.write_text("".join(f"{line.lower()}\t{line}\n" for line in lines), encoding="utf-8")
+    tokenizer = Tokenizer(language_of("xx"))
+    usage = json.dumps(count_usage(tokenizer, None, [path]))
+    assert "secret" not in usage and "xanadu" not in usage.lower()
+    text = "we can zorb in zorb\nkwa we go"
+    edits, _ = Prose(json.loads(usage), {}, {}, tokenizer).polish(tokenizer(text), [], [], [])
+    assert apply(text, edits) == "We can zorb in Zorb.\nKwa we go ?"
