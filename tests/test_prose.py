@@ -55,6 +55,7 @@ CORRECT = [
     ("en", "It is not for children <3 years old."),
     ("en", "This sentence was broken to fit the width of\nLondon's papers, and\nit goes on."),
     ("en", "Adobe XD is good."),
+    ("en", "\"He said 'why? '\" she added."),
     ("en", "12345"),
     ("en", "你好"),
     ("fr", "« Pourquoi ? » demanda-t-il."),

@@ -73,7 +73,8 @@ class Sentences:
                 if before == "." and i > 1 and self._is_abbreviation(tokens[i - 2], goes_on):
                     continue
                 # A sentence may go on after an ellipsis, and after a quoted or bracketed one.
-                closes = tokens[i] == "»" or (tokens[i] in _CLOSERS and not gaps[i])
+                opens = gaps[i] and "".join(tokens[i + 1 : i + 2]) not in _CLOSERS
+                closes = tokens[i] == "»" or (tokens[i] in _CLOSERS and not opens)
                 if (closes and before != ".") or tokens[i] in ",;:":
                     continue
                 yield first, i, fresh
