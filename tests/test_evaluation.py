@@ -109,10 +109,11 @@ def test_thai_from_a_windows_editor(write):
     [
         ("\n\n", "holds no messages"),
         ("c u\tsee you\nthx\n", "line 2: expected two columns"),
+        ("Tokens\nu\tyou\n\nr\tare\n", "line 1: expected two columns"),
         ("c u\tsee you\tlater\n", "line 1: expected two columns"),
         ("c u\tsee you\n" + "a" * 10_001 + "\tb\n", "line 2: longer than 10,000"),
     ],
-    ids=["empty", "one column", "three columns", "long line"],
+    ids=["empty", "one column", "title", "three columns", "long line"],
 )
 def test_bad_pairs(write, text, cause):
     with pytest.raises(UserError, match=cause):

@@ -46,7 +46,8 @@ def read_pairs(path: Path, lang: str | None = None) -> Pairs:
     # Only a token that merges into the one before has no normal form, and few do.
     lacking = [line for line, (_, normal) in pairs.items() if not normal]
     for line in lacking:
-        if not by_token or " " in pairs[line][0] or len(lacking) > len(pairs) / 2:
+        merges = by_token and line != next(iter(pairs)) and " " not in pairs[line][0]
+        if not merges or len(lacking) > len(pairs) / 2:
             raise _not_a_pair(path, line)
     return Pairs(messages if by_token else [[pair] for pair in pairs.values()], by_token)
 
