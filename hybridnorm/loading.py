@@ -16,7 +16,7 @@ from hybridnorm.store.folder import COMPILED, MANIFEST, read_manifest
 from hybridnorm.store.rules import Rules, compile_rules, load_rules, rules_stamp
 
 # Raise this whenever the same sources would compile to something else.
-_COMPILER = 1
+_COMPILER = 2
 _lock = threading.Lock()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(

@@ -33,7 +33,18 @@ def context_rows(
     text, tokens, gaps, size = message.text, message.tokens, message.gaps, len(words)
     _, _, changes, unknowns, foreigns, _, _ = zip(*words, strict=True)
     change, unknown, foreign = sum(changes), sum(unknowns), sum(foreigns)
-    about_message = (text.islower(), text.isupper(), log(min(size, 50)), tokens[-1][-1] in ".?!")
+    # Signs of a careful writer, who means "its" and "a" where they stand.
+    about_message = (
+        text.islower(),
+        text.isupper(),
+        text[0].isupper(),
+        tokens[-1][-1] in ".?!",
+        "'" in text or "’" in text,
+        ", " in text,
+        text.isascii(),
+        log(min(size, 50)),
+        min(len(text) / size, 7),
+    )
     padded = [_EDGE, _EDGE, *words, _EDGE, _EDGE]
     situations, neighbours, sizes, row = [], [], [], 0
     for first, stop, analysis in questions:

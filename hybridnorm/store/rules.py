@@ -10,7 +10,7 @@ from hybridnorm.store.database import Reader, Tables, write_database
 from hybridnorm.store.phrases import LONGEST_PHRASE, Entry
 from hybridnorm.text.tokens import fold
 
-_LISTS = ("words", "names", "units", "numbered", "obscene")
+_LISTS = ("words", "names", "informal", "units", "numbered", "obscene")
 _NGRAMS = [f"ngrams_{n}" for n in range(1, LONGEST_PHRASE + 1)]
 _WORD_BREAK = re.compile(r"[ '-]")
 

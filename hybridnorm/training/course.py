@@ -21,6 +21,10 @@ from hybridnorm.training.noise import Noise, practice_lines
 # How much a noised line counts against a labelled message: with rules/, and in a model that is
 # to follow the habits of its files.
 PRACTICE_WEIGHT, LIGHT_WEIGHT = 0.15, 0.02
+# Hidden units and weight decay, chosen by the log loss on held-out folds of en, th and nl.
+PRIOR, RANKER = (48, 0.5), (64, 2.0)
+# Damage is the worst fault, so a line left as it was written counts for more.
+CORRECT_WEIGHT = 2
 
 
 class Course:
@@ -36,22 +40,22 @@ class Course:
         self.drafts = examples.fold_drafts(draft, self.labelled, phrases, pairs)
         noise = Noise(draft, messages, self.habits.rewrites, listed)
         weight = PRACTICE_WEIGHT if fixed else LIGHT_WEIGHT
-        self.practice = [
-            Lesson(noise.apply(line), i % FOLDS, weight)
-            for i, line in enumerate(practice_lines(corpora, draft, habits.labels))
-            for _ in range(2)
-        ]
+        self.practice = []
+        for i, line in enumerate(practice_lines(corpora, draft, habits.labels)):
+            for typed in (noise.apply(line), noise.apply(line)):
+                share = CORRECT_WEIGHT if typed.message.text == line.message.text else 1
+                self.practice.append(Lesson(typed, i % FOLDS, weight * share))
 
     def learn(self, without: int | None = None) -> tuple[Arrays, Arrays]:
         """The prior and the ranker, from all labelled messages or all but one fold of them."""
         lessons = [lesson for lesson in self.labelled if lesson.fold != without] + self.practice
         for draft in self.drafts:
             draft.use_prior(NO_PRIOR, 0)
-        prior = fit(examples.prior_examples(lessons, self.drafts), hidden=48)
+        prior = fit(examples.prior_examples(lessons, self.drafts), *PRIOR)
         # The ranker also meets readings that the prior would only just have dropped.
         for draft in self.drafts:
             draft.use_prior(prior, LEAST_PRIOR / 4)
-        return prior, fit(examples.ranker_examples(lessons, self.drafts), hidden=96)
+        return prior, fit(examples.ranker_examples(lessons, self.drafts), *RANKER)
 
     def held_out_score(self) -> float:
         """ERR on the messages of one fold, for a model that has seen none of their labels."""

@@ -25,6 +25,7 @@ from hybridnorm.training.labelled import Labelled
 FOLDS = 10
 # A word that rules/ settles never reaches the ranker in use, but still teaches it spelling.
 _SETTLED_WEIGHT = 0.25
+_UNREACHABLE_WEIGHT = 0.5
 # A network that finds all readings equally likely.
 NO_PRIOR = {"w1": np.zeros((WIDTH, 1)), "b1": 0, "w2": np.zeros((1, 1)), "b2": 0, "w3": np.zeros(1)}
 
@@ -137,9 +138,12 @@ def _asked(lessons: Sequence[Lesson], drafts: list[Draft]) -> Iterator[tuple]:
                 question.analysis.readings,
             )
             if label is not None and readings:
-                # If the answer is not among the readings, the least harm is to keep the word.
                 folded = list(map(fold, readings))
-                asked.append((question, folded.index(label) if label in folded else 0, share))
+                if label in folded:
+                    asked.append((question, folded.index(label), share))
+                elif draft.rules.fixed:
+                    # No reading is right, and the least harm is to keep the word.
+                    asked.append((question, 0, share * _UNREACHABLE_WEIGHT))
         if asked:
             yield message, [word.analysis for word in words], asked
 
@@ -172,7 +176,7 @@ def ranker_examples(lessons: Sequence[Lesson], drafts: list[Draft]) -> Examples:
         facts += [(q.analysis.readings[0], len(q.analysis.readings), a, w) for q, a, w in asked]
     keys, sizes, answers, weights = zip(*facts, strict=True)
     frequency = Counter(keys)
-    damped = np.array(weights) / np.array([max(frequency[key] / 100, 1) for key in keys]) ** 0.5
+    damped = np.array(weights) / np.array([max(frequency[key] / 100, 1) for key in keys]) ** 0.4
     return Examples(
         np.concatenate(rows), np.concatenate(slots), np.array(sizes), np.array(answers), damped
     )

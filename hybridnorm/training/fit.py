@@ -11,10 +11,10 @@ from hybridnorm.ranking.network import layers
 from hybridnorm.ranking.ngrams import CLASSES
 from hybridnorm.store.folder import Arrays
 
-_BATCH, _RATE, _DECAY = 256, 0.004, 0.05
+_BATCH, _RATE = 256, 0.004
 # Embeddings can memorise a small training set, so they decay faster and are often hidden.
-_EMBEDDING_DECAY, _EMBEDDING_DROPOUT = 0.5, 0.25
-_EPOCHS, _LEAST_STEPS, _MOST_STEPS = 6, 600, 9000
+_EMBEDDING_DECAY, _EMBEDDING_DROPOUT = 10, 0.25
+_EPOCHS, _LEAST_STEPS, _MOST_STEPS = 4, 800, 6000
 
 
 class Examples(NamedTuple):
@@ -27,7 +27,7 @@ class Examples(NamedTuple):
     weights: np.ndarray
 
 
-def fit(examples: Examples, hidden: int, seed: int = 0) -> Arrays:
+def fit(examples: Examples, hidden: int, decay: float, seed: int = 0) -> Arrays:
     random = np.random.default_rng(seed)
     sample = examples.rows[:: max(len(examples.rows) // 200_000, 1)].astype(np.float32)
     # A feature that never varied in training must not move the score when it does in use.
@@ -62,7 +62,7 @@ def fit(examples: Examples, hidden: int, seed: int = 0) -> Arrays:
         for key, gradient in gradients.items():
             momentum[key] += 0.1 * (gradient - momentum[key])
             energy[key] += 0.01 * (gradient * gradient - energy[key])
-            net[key] *= 1 - rate * (_EMBEDDING_DECAY if key == "embeddings" else _DECAY)
+            net[key] *= 1 - rate * (_EMBEDDING_DECAY if key == "embeddings" else decay)
             net[key] -= rate * momentum[key] / (np.sqrt(energy[key]) + 1e-4)
     # Fold the scaling into the first layer, so that run time feeds it plain features.
     net["w1"] *= scale[:, None]

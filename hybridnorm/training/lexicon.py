@@ -47,7 +47,7 @@ def corpus_statistics(lang: str, corpora: Path | None, state: object) -> tuple[C
 def build_lexicon(
     folder: Path, language: Language, corpora: Path | None, extra: dict[str, int], memory: Memory
 ) -> None:
-    """`extra` adds spellings to the dictionary, each as STANDARD or RARE."""
+    """`extra` adds spellings to the dictionary as STANDARD or RARE, or strikes them as UNKNOWN."""
     statistics = memory.cache(corpus_statistics, ignore=["corpora"])
     corpus, vectors = statistics(language.code, corpora, corpus_state(corpora))
     lexemes = _lexemes(language, corpus, corpora, extra)
@@ -87,8 +87,11 @@ def _lexemes(
     seen = {form for form, i in index.items() if sum(counts[i]) > 1}
     seen |= {*zipf, *foreign, *filter(is_word, embeddings.brown_clusters(corpora))}
     seen = {word for word in seen if word == fold(word) and sum(map(str.isdigit, word)) < 3}
+    # An elision is a token of its own, whatever the frequency lists make of it.
+    elisions = tuple(word + "'" for word in language.elisions)
+    seen = {word for word in seen if not word.startswith(elisions)}
     spellings = dictionary.standard_words(language, seen)
-    spellings |= {word: max(level, spellings.get(word, level)) for word, level in extra.items()}
+    spellings |= {w: level and max(level, spellings.get(w, level)) for w, level in extra.items()}
     levels: dict[str, int] = {}
     cased: dict[str, str] = {}
     for spelling, level in spellings.items():

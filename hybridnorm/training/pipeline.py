@@ -17,7 +17,7 @@ from hybridnorm.loading import lexicon_stamp, open_model
 from hybridnorm.paths import DATA, RULES
 from hybridnorm.ranking.analysis import Analyst
 from hybridnorm.store import folder as store
-from hybridnorm.store.lexicon import RARE, STANDARD
+from hybridnorm.store.lexicon import RARE, STANDARD, UNKNOWN
 from hybridnorm.store.rules import Rules, compile_rules, load_rules, rule_files
 from hybridnorm.text.tokens import fold, is_word
 from hybridnorm.training.convention import conform
@@ -102,14 +102,15 @@ def _rules(source: Path, lang: str, folder: Path, copy: bool) -> Rules:
 
 
 def _extra_words(normal: list[str], language: Language, rules: Rules) -> dict[str, int]:
-    """Spellings to add to the dictionary."""
+    """Spellings to add to the dictionary, or to strike from it."""
     extra = dict.fromkeys(rules.lists["names"], RARE)
     if not language.dictionary:
         # The labellers' vocabulary is all there is. A rarer word would give its own label away.
         counts = Counter(word for text in normal for word in fold(text).split())
         extra |= {word: RARE for word, count in counts.items() if count > 2 and is_word(word)}
     elisions = [word + "'" for word in language.elisions]
-    return extra | dict.fromkeys(rules.lists["words"] + elisions, STANDARD)
+    extra |= dict.fromkeys(rules.lists["words"] + elisions, STANDARD)
+    return extra | dict.fromkeys(rules.lists["informal"], UNKNOWN)
 
 
 def _lexicon(
