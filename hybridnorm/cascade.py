@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hybridnorm.guards import is_name, is_protected
+from hybridnorm.guards import is_foreign, is_name, is_named, is_protected, starts_name
 from hybridnorm.model import Model
-from hybridnorm.ranking.analysis import UNSEEN
+from hybridnorm.ranking.analysis import SURE_PRIOR, UNSEEN
 from hybridnorm.ranking.context import Question
 from hybridnorm.store.phrases import PhraseIndex
 from hybridnorm.text.changes import Change
@@ -14,17 +14,19 @@ from hybridnorm.text.tokens import Message
 from hybridnorm.words import Word
 
 THRESHOLD = 0.5
-# How often an entry marked safe agrees with the labels of the dev files, rounded down.
+# The confidence of an entry marked safe; docs/accuracy.md sets it beside the dev files' labels.
 SAFE = 0.98
 # A guess below this is not offered as an alternative; one above DOUBT marks a word left alone.
 ALTERNATIVE, DOUBT = 0.02, 0.15
+# Ten times the Zipf frequency from which a token is a common word of some other language.
+_NATIVE = 50
 
 
 class Own(NamedTuple):
     """A user's entries; "" stands for keeping the phrase."""
 
     entries: dict[str, str]
-    index: PhraseIndex
+    phrases: PhraseIndex
 
 
 def run(message: Message, model: Model, own: Own | None, threshold: float) -> list[Change]:
@@ -35,13 +37,15 @@ def run(message: Message, model: Model, own: Own | None, threshold: float) -> li
         answers = model.ranker.weigh(message, [word.analysis for word in words], questions)
         for question, chances in zip(questions, answers, strict=True):
             if chances[0] <= 1 - DOUBT or 1 - chances[0] >= threshold:
-                changes += _decide(question, chances, words, model, threshold)
-    if threshold > SAFE:
+                changes += _decide(message, question, chances, model, threshold)
+    if changes and is_foreign(words):
+        changes = [c for c in changes if model.lexicon.get(words[c.first].key).foreign < _NATIVE]
+    if threshold > SURE_PRIOR:
         changes = [c for c in changes if not c.text or c.confidence >= threshold]
     if own and (theirs := _own_phrases(message, words, own)):
         taken = {i for change in theirs for i in range(change.first, change.stop)}
         changes = theirs + [c for c in changes if taken.isdisjoint(range(c.first, c.stop))]
-    return _longest_first(changes)
+    return _longest_first(changes) if len(changes) > 1 else changes
 
 
 def look_up(
@@ -49,10 +53,10 @@ def look_up(
 ) -> tuple[list[Change], list[Question]]:
     """What the tables settle, and what they leave for the ranker."""
     changes, questions, settled = [], [], 0
-    keys = [word.key for word in words]
-    for i, (key, analysis, is_open, starts_phrase, direct) in enumerate(words):
+    keys, last = [word.key for word in words], len(words) - 1
+    for i, word in enumerate(words):
         # 1. The longest phrase in the n-gram tables.
-        if starts_phrase and i >= settled:
+        if i < last and words[i + 1].head in word.followers and i >= settled:
             for stop, phrase in model.phrases.matches(keys, message.gaps, i):
                 if stop == i + 1 or is_protected(message, keys, i, model.rules):
                     break
@@ -62,17 +66,24 @@ def look_up(
                     break
                 questions.append(Question(i, stop, model.phrase(phrase)))
         # 3. The dictionary, out of turn for speed: a standard word with no entry is not open.
-        if not is_open or i < settled or is_protected(message, keys, i, model.rules):
+        if not word.open or i < settled or is_protected(message, keys, i, model.rules):
             continue
+        key, analysis, _, _, _, direct = word
         # 2. The direct mapping.
         if direct:
-            changes.append(Change(i, i + 1, direct, "direct", SAFE))
+            if message.tokens[i] == key or direct[0].isupper() or not starts_name(message, i):
+                changes.append(Change(i, i + 1, direct, "direct", SAFE))
             continue
         # 4. Suggestions from SymSpell and the other sources, and words that were broken apart.
         if analysis is UNSEEN and not is_name(message, i):
             analysis = model.phrase(key)
-        questions.append(Question(i, i + 1, analysis))
-        for first in range(max(i - 1, settled), min(i + 1, len(keys) - 1)):
+        if analysis.sure and message.tokens[i] == key:
+            stage = _stage(key, analysis.sure, model)
+            if not model.rules.is_obscene(analysis.sure):
+                changes.append(Change(i, i + 1, analysis.sure, stage, analysis.change))
+        elif analysis.readings:
+            questions.append(Question(i, i + 1, analysis))
+        for first in range(max(i - 1, settled), min(i + 1, last)):
             if message.gaps[first + 1] == " " and keys[first] + keys[first + 1] in model.merges:
                 pair = model.phrase(f"{keys[first]} {keys[first + 1]}")
                 questions.append(Question(first, first + 2, pair))
@@ -80,7 +91,7 @@ def look_up(
 
 
 def _decide(
-    question: Question, chances: list[float], words: Sequence[Word], model: Model, threshold: float
+    message: Message, question: Question, chances: list[float], model: Model, threshold: float
 ) -> list[Change]:
     first, stop, analysis = question
     ranked = sorted(zip(chances[1:], analysis.readings[1:], strict=True), reverse=True)
@@ -93,23 +104,25 @@ def _decide(
     if not guesses or guesses[0].text != ranked[0][1]:
         return []
     text, confidence = guesses[0]
-    stage = "suggestion"
-    if stop - first > 1:
-        stage = "phrase"
-    elif text in model.rules.context.get(words[first].key, ()):
-        stage = "direct"
-    if confidence >= threshold:
+    stage = "phrase" if stop - first > 1 else _stage(analysis.readings[0], text, model)
+    # Only a name can mend a name: Wendesday, but not Barratt.
+    named = stage == "suggestion" and is_named(message, first) and not text[0].isupper()
+    if confidence >= threshold and not named:
         return [Change(first, stop, text, stage, confidence, guesses[1:])]
     if stop - first == 1 and confidence >= DOUBT:
         return [Change(first, stop, "", stage, round(chances[0], 3), guesses)]
     return []
 
 
+def _stage(key: str, reading: str, model: Model) -> str:
+    return "direct" if reading in model.rules.context.get(key, ()) else "suggestion"
+
+
 def _own_phrases(message: Message, words: Sequence[Word], own: Own) -> list[Change]:
     changes, settled = [], 0
     keys = [word.key for word in words]
     for i in range(len(keys)):
-        if i >= settled and (matches := own.index.matches(keys, message.gaps, i)):
+        if i >= settled and (matches := own.phrases.matches(keys, message.gaps, i)):
             settled, key = matches[0]
             changes.append(Change(i, settled, own.entries[key], "user", 1.0))
     return changes

@@ -11,9 +11,9 @@ from symspellpy import SymSpell
 from hybridnorm.candidates import sound, spelling
 from hybridnorm.languages import Language
 from hybridnorm.model import Model
-from hybridnorm.ranking.analysis import Analysis
-from hybridnorm.ranking.ngrams import expand
-from hybridnorm.store.database import write_database
+from hybridnorm.ranking.analysis import Analysis, settled
+from hybridnorm.ranking.ngrams import SPECIAL, expand
+from hybridnorm.store.database import lists, write_database
 from hybridnorm.store.folder import Arrays, read_arrays, read_json
 from hybridnorm.store.lexicon import Lexeme
 from hybridnorm.text.tokens import is_word
@@ -27,7 +27,6 @@ def compile_lexicon(folder: Path, compiled: Path, language: Language, stamp: int
     lexemes = list(map(Lexeme, *(stored["words"][field] for field in Lexeme._fields)))
     targets = [lexemes[i] for i in stored["targets"]]
     sounds = [item for rule in stored["sounds"].items() for item in rule]
-    lists = [("targets", "\n".join(t.word for t in targets)), ("sounds", "\n".join(sounds))]
     compiled.mkdir(exist_ok=True)
     _write_mappable(compiled, "ngrams", expand(read_arrays(folder, "ngrams")))
     write_database(
@@ -36,7 +35,7 @@ def compile_lexicon(folder: Path, compiled: Path, language: Language, stamp: int
         {
             "words": (Lexeme._fields, lexemes),
             "similar": (("key", "words"), _similar(targets, language)),
-            "lists": (("name", "items"), lists),
+            **lists(targets=[target.word for target in targets], sounds=sounds),
         },
     )
 
@@ -44,7 +43,7 @@ def compile_lexicon(folder: Path, compiled: Path, language: Language, stamp: int
 def _similar(targets: list[Lexeme], language: Language) -> Iterator[tuple[str, str]]:
     """SymSpell's deletes and the other sources' keys, each with its words, commonest first."""
     symspell = SymSpell(spelling.DISTANCE, spelling.PREFIX_LENGTH)
-    filed = defaultdict(list)
+    filed: dict[str, list[str]] = defaultdict(list)
     for target in targets:
         word = target.word
         symspell.create_dictionary_entry(word, 1)
@@ -62,6 +61,8 @@ def compile_analyses(model: Model, compiled: Path, stamp: int) -> None:
     analyst, context = model.analyst, model.rules.context
     words = read_json(model.folder, "lexicon")["words"]["word"]
     shortlists = dict(zip(words, read_json(model.folder, "shortlists"), strict=True))
+    # Standard words by their n-gram number; `Model` keeps these in memory.
+    plain = [""] * len(model.ngrams.classes)
 
     def rows() -> Iterator[tuple]:
         for key in sorted({*shortlists, *context, *analyst.habits.labels}):
@@ -72,18 +73,20 @@ def compile_analyses(model: Model, compiled: Path, stamp: int) -> None:
                 analysis = analyst.analyse(key, [key, *shortlist.splitlines()], least=0)
             else:
                 continue
+            number = model.lexicon.get(key).id
+            if number >= len(SPECIAL) and analysis == settled(number):
+                plain[number] = key
+                continue
             *facts, readings, block = analysis
             yield key, "\n".join(context.get(key, ())), *facts, "\n".join(readings), block
 
     weights = read_arrays(model.folder, "ranker")
     _write_mappable(compiled, "ranker", {k: v.astype(np.float32) for k, v in weights.items()})
     spaced = model.language.spaced
-    phrases = [(key,) for key in analyst.habits.labels if not (spaced and is_word(key))]
-    tables = {
-        "analyses": (("key", "ruled", *Analysis._fields), rows()),
-        "phrases": (("key",), phrases),
-    }
-    write_database(compiled / "analyses.sqlite", stamp, tables)  # type: ignore[arg-type]
+    phrases = [key for key in analyst.habits.labels if not (spaced and is_word(key))]
+    table = (("key", "ruled", *Analysis._fields), list(rows()))
+    tables = lists(phrases=phrases, settled=plain) | {"analyses": table}
+    write_database(compiled / "analyses.sqlite", stamp, tables)
 
 
 def _write_mappable(compiled: Path, name: str, arrays: Arrays) -> None:

@@ -4,13 +4,19 @@ from collections.abc import Sequence
 
 from hybridnorm.store.rules import Rules
 from hybridnorm.text.tokens import Message
+from hybridnorm.words import Word
+
+_OPERATORS = frozenset("=+×÷")
 
 
 def is_protected(message: Message, keys: Sequence[str], index: int, rules: Rules) -> bool:
     """True for the unit in `20 mg`, and for the code in `seat b4` or `Block C`."""
+    token = message.tokens[index]
+    if len(token) == 1 and token.isalpha() and _is_symbol(keys, index):
+        return True
     if not index:
         return False
-    token, before = message.tokens[index], keys[index - 1]
+    before = keys[index - 1]
     if before[-1].isdigit() and keys[index] in rules.units and before.lstrip("$£€")[0].isdigit():
         return True
     if len(token) > 3 or (token.isalpha() and (len(token) > 1 or token.islower())):
@@ -25,6 +31,35 @@ def is_protected(message: Message, keys: Sequence[str], index: int, rules: Rules
         and not shouted
         and not message.starts_sentence(index)
     )
+
+
+def _is_symbol(keys: Sequence[str], index: int) -> bool:
+    """Whether a lone letter is a whole answer (Y), or part of a formula (n + 1)."""
+    if len(keys) < 3 and not index and (len(keys) == 1 or keys[1][0] in ".!"):
+        return True
+    return not _OPERATORS.isdisjoint(keys[max(index - 1, 0) : index + 2])
+
+
+def is_named(message: Message, index: int) -> bool:
+    """Whether a writer who uses capitals with care gave this word one inside a sentence."""
+    return (
+        message.tokens[index].istitle()
+        and message.tokens[index - 1][0].isalpha()
+        and message.text[0].isupper()
+        and not message.starts_sentence(index)
+    )
+
+
+def starts_name(message: Message, index: int) -> bool:
+    """Dat Tran."""
+    following = message.tokens[index + 1 : index + 2]
+    return is_named(message, index) and "".join(following).istitle() and following != ["I"]
+
+
+def is_foreign(words: Sequence[Word]) -> bool:
+    """Whether much of a message is in another language, where `im` and `wat` are words."""
+    count = len([w for w in words if w.analysis.foreign and w.analysis.change < 0.5])
+    return count > 1 and 5 * count > len(words)
 
 
 def is_name(message: Message, index: int) -> bool:

@@ -21,15 +21,20 @@ class Language(NamedTuple):
     homophones: bool = False
     # Also propose words that are one sound away.
     near_sounds: bool = False
+    # Substitutions that put letters in the order in which they are spoken.
+    spoken_order: tuple[tuple[str, str], ...] = ()
     # The dictionary lists colloquial forms too, so labelled messages may overrule it.
     loose_dictionary: bool = False
     # People often leave no space after a full stop, so "aja.beda" is two words and not a link.
     tight_stops: bool = False
     # Endings that attach to almost any word, and so are in no word list.
     clitics: tuple[str, ...] = ()
+    # Affixes that derive more words than a dictionary lists. In "mem:p", mem replaces a first p.
+    prefixes: tuple[str, ...] = ()
+    suffixes: tuple[str, ...] = ()
     # Characters that double the word before them (teman2).
     doubling: str = ""
-    # A mark that takes a space before it.
+    # A mark that is a token of its own, and that may take a space before it.
     detached: str = ""
     # A pattern for mistyped tokens that are not words, and what to put in its place.
     repair: tuple[str, str] | None = None
@@ -64,6 +69,11 @@ LANGUAGES = {
             loose_dictionary=True,
             tight_stops=True,
             clitics=("nya", "ku", "mu", "lah", "kah", "pun"),
+            prefixes=(
+                *("di", "ke", "se", "ber", "ter", "per", "diper", "memper"),
+                *(f"{a}e{b}" for a in "mp" for b in ("m", "n", "ng", "m:p", "n:t", "ny:s", "ng:k")),
+            ),
+            suffixes=("kan", "an", "i"),
             doubling="2²",
         ),
         Language(
@@ -73,6 +83,11 @@ LANGUAGES = {
             dictionary="pythainlp",
             spaced=False,
             near_sounds=True,
+            # Tone marks and silenced letters go; a vowel written first follows its consonants.
+            spoken_order=(
+                ("[\u0e47-\u0e4b]|.[\u0e34\u0e38]?\u0e4c", ""),
+                ("([เแโใไ])(ห[งญนมยรลว]|[กขคปพตบฟด][รลว](?=.)|[ก-ฮ])", r"\2\1"),
+            ),
             loose_dictionary=True,
             detached="ๆ",
         ),

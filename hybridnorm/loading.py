@@ -16,7 +16,7 @@ from hybridnorm.store.folder import COMPILED, MANIFEST, read_manifest
 from hybridnorm.store.rules import Rules, compile_rules, load_rules, rules_stamp
 
 # Raise this whenever the same sources would compile to something else.
-_COMPILER = 2
+_COMPILER = 3
 _lock = threading.Lock()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
@@ -84,7 +84,7 @@ def open_model(folder: Path) -> Model:
     return Model(lang, folder, compiled, rules)
 
 
-def lexicon_stamp(files: dict[str, object]) -> int:
+def lexicon_stamp(files: dict[str, dict[str, int]]) -> int:
     return _stamp([files.get(name) for name in ("lexicon.json.xz", "ngrams.npz.xz")])
 
 
@@ -98,5 +98,5 @@ def _scratch_folder() -> Path:
 
     scratch = tempfile.TemporaryDirectory(prefix="hybridnorm-")
     owner = os.getpid()
-    atexit.register(lambda: os.getpid() == owner and scratch.cleanup())
+    atexit.register(lambda: scratch.cleanup() if os.getpid() == owner else None)
     return Path(scratch.name)

@@ -1,15 +1,17 @@
 """A model folder, opened: what the cascade looks things up in."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 
+from hybridnorm.errors import UserError
 from hybridnorm.languages import language_of
-from hybridnorm.ranking.analysis import UNSEEN, Analysis, Analyst, Habits
+from hybridnorm.ranking.analysis import UNSEEN, Analysis, Analyst, Habits, settled
 from hybridnorm.ranking.context import Ranker
-from hybridnorm.ranking.ngrams import Ngrams
+from hybridnorm.ranking.network import WEIGHTS
+from hybridnorm.ranking.ngrams import TABLES, Ngrams
 from hybridnorm.store.database import Reader
 from hybridnorm.store.folder import Arrays, read_arrays, read_json
 from hybridnorm.store.lexicon import Lexicon
@@ -47,7 +49,13 @@ class Model:
         return PhraseIndex((key for key in keys if not (spaced and key.isalnum())), spaced)
 
     def _learned_phrases(self) -> list[str]:
-        return [key for (key,) in self._analyses.execute("SELECT key FROM phrases")]
+        return self._analyses.lines("phrases")
+
+    @cached_property
+    def _settled(self) -> dict[str, int]:
+        """The n-gram numbers of the standard words, which are too many to query one by one."""
+        words = self._analyses.lines("settled")
+        return dict(zip(words, range(len(words)), strict=True))
 
     @cached_property
     def words(self) -> Words:
@@ -60,11 +68,11 @@ class Model:
 
     @cached_property
     def ngrams(self) -> Ngrams:
-        return Ngrams(self._mapped("ngrams"))
+        return Ngrams(self._mapped("ngrams", TABLES))
 
     @cached_property
     def ranker(self) -> Ranker:
-        return Ranker(self._mapped("ranker"), self.ngrams)
+        return Ranker(self._mapped("ranker", WEIGHTS), self.ngrams)
 
     @cached_property
     def analyst(self) -> Analyst:
@@ -81,17 +89,23 @@ class Model:
     def _analyses(self) -> Reader:
         return Reader(self.compiled / "analyses.sqlite")
 
-    def _mapped(self, name: str) -> Arrays:
-        paths = self.compiled.glob(f"{name}.*.npy")
-        return {p.name.split(".")[1]: np.asarray(np.load(p, mmap_mode="r")) for p in paths}
+    def _mapped(self, name: str, keys: Iterable[str]) -> Arrays:
+        try:
+            return {
+                key: np.asarray(np.load(self.compiled / f"{name}.{key}.npy", mmap_mode="r"))
+                for key in keys
+            }
+        except (OSError, ValueError, EOFError) as error:
+            raise UserError(f"{self.compiled} is damaged; delete it to have it rebuilt") from error
 
     def analyse(self, key: str, guess: bool = True) -> Analysis:
         """The compiled analysis of a word, unless it has none or its rules have since changed.
 
         Without `guess`, a word that nothing knows is not looked into.
         """
+        if key in self._settled and key not in self.rules.context:
+            return settled(self._settled[key])
         row = self._analyses.execute("SELECT * FROM analyses WHERE key = ?", (key,)).fetchone()
         if row is None or row[1] != "\n".join(self.rules.context.get(key, ())):
             return self.analyst.analyse(key) if guess or self.analyst.knows(key) else UNSEEN
-        _, _, first, last, change, unknown, foreign, readings, rows = row
-        return Analysis(first, last, change, unknown, foreign, readings.splitlines(), rows)
+        return tuple.__new__(Analysis, (*row[2:-2], row[-2].splitlines(), row[-1]))

@@ -10,12 +10,12 @@ from typing import Any
 from hybridnorm import cascade
 from hybridnorm.errors import UserError
 from hybridnorm.loading import load_model
-from hybridnorm.ranking.context import Question
 from hybridnorm.store.folder import read_manifest
 from hybridnorm.store.phrases import Entry, PhraseIndex
+from hybridnorm.suggestions import suggest
 from hybridnorm.text.changes import to_edits
-from hybridnorm.text.edits import Result, Suggestion, apply
-from hybridnorm.text.tokens import Message, fold, is_word, phrase_key
+from hybridnorm.text.edits import Result, Suggestion, apply, share_out
+from hybridnorm.text.tokens import Message, phrase_key
 
 STYLES = ("minimal", "prose")
 LONGEST_MESSAGE = 1_000_000
@@ -124,7 +124,13 @@ class Normalizer:
             last = max(bisect_right(starts, edit.end - 1) - 1, first)
             tail = results[last][min(edit.end, ends[last]) - starts[last] :]
             head = results[first][: edit.start - starts[first]]
-            results[first : last + 1] = [head + edit.replacement + tail] + [""] * (last - first)
+            parts = [edit.replacement] + [""] * (last - first)
+            if not self._model.language.spaced:
+                cuts = [start - edit.start for start in starts[first + 1 : last + 1]]
+                parts = share_out(edit, cuts)
+            parts[0] = head + parts[0]
+            parts[-1 if parts[-1] else 0] += tail
+            results[first : last + 1] = parts
         return results
 
     def suggest(
@@ -134,29 +140,7 @@ class Normalizer:
         for text in (word, before, after):
             _check_text(text)
         _expect("n", n, int, "a whole number")
-        model, key = self._model, phrase_key(word)
-        found: dict[str, Suggestion] = {}
-        for table, sure in (
-            (self._own and self._own.entries, 1.0),
-            (model.rules.fixed, cascade.SAFE),
-        ):
-            if table and table.get(key) and not found:
-                found[fold(table[key])] = Suggestion(table[key], sure)
-        rest = 1 - sum(suggestion.confidence for suggestion in found.values())
-        if key and all(map(is_word, key.split(" "))):
-            analysis = model.analyst.analyse(key, model.analyst.candidates(key, True), least=0)
-            if analysis.readings:
-                message = self.tokenizer.presplit([before, word.strip(), after])[0]
-                first = len(self.tokenizer.presplit([before])[0].tokens)
-                stop = len(message.tokens) - len(self.tokenizer.presplit([after])[0].tokens)
-                words = [model.words[token].analysis for token in message.tokens]
-                (chances,) = model.ranker.weigh(message, words, [Question(first, stop, analysis)])
-                ranked = sorted(zip(chances[1:], analysis.readings[1:], strict=True), reverse=True)
-                for chance, text in ranked:
-                    if not model.rules.is_obscene(text):
-                        found.setdefault(fold(text), Suggestion(text, round(rest * chance, 3)))
-        found.pop(key, None)
-        return list(found.values())[: max(n, 0)]
+        return suggest(word, before, after, self._model, self._own)[: max(n, 0)]
 
 
 def normalize(text: str, lang: str = "en", style: str = "minimal") -> str:

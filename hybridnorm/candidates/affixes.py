@@ -12,6 +12,14 @@ def strip_clitic(word: str, clitics: Sequence[str], known: Container[str]) -> st
     return ""
 
 
+def stems(word: str, prefixes: Sequence[str], suffixes: Sequence[str]) -> Iterator[str]:
+    """What the word could be derived from, by a prefix and perhaps a suffix."""
+    for prefix, _, replaced in (prefix.partition(":") for prefix in prefixes):
+        if word.startswith(prefix):
+            rest = replaced + word[len(prefix) :]
+            yield from (s for s in map(rest.removesuffix, ("", *suffixes)) if len(s) > 4)
+
+
 def with_clitics(
     forms: Sequence[str], clitics: Sequence[str], known: Container[str], usual: Mapping[str, str]
 ) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Words that sound the same, by letter-to-sound rules learned from a pronouncing dictionary."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from itertools import islice, product
 
 from hybridnorm.candidates.spelling import squeezed
@@ -9,21 +10,24 @@ from hybridnorm.candidates.spelling import squeezed
 WINDOWS = ((0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (2, 3))
 
 
-def windows(word: str, index: int) -> Iterator[str]:
-    """The ever wider surroundings of one letter. Their lengths tell them apart."""
-    padded = f"^^{word}$$$"
-    return (padded[index + 2 - left : index + 3 + right] for left, right in WINDOWS)
+def windows(word: str) -> list[list[str]]:
+    """The surroundings of each letter, ever wider. Their lengths tell them apart."""
+    padded, places = f"^^{word}$$$", range(2, len(word) + 2)
+    return [[padded[i - left : i + right + 1] for i in places] for left, right in WINDOWS]
 
 
 def pronounce(word: str, sounds: Mapping[str, str]) -> str:
     """One character a phone. The widest window that has a rule decides each letter."""
-    phones = []
-    for index in range(len(word)):
-        phone = ""
-        for window in windows(word, index):
-            phone = sounds.get(window, phone)
-        phones.append(phone)
+    phones = [""] * len(word)
+    for level in windows(word):
+        phones = list(map(sounds.get, level, phones))  # type: ignore[arg-type]
     return squeezed("".join(phones))
+
+
+def reordered(word: str, substitutions: Sequence[tuple[str, str]]) -> str:
+    for pattern, replacement in substitutions:
+        word = re.sub(pattern, replacement, word) or word
+    return word
 
 
 def read_aloud(word: str, digits: Sequence[str]) -> list[str]:
@@ -34,7 +38,7 @@ def read_aloud(word: str, digits: Sequence[str]) -> list[str]:
     return ["".join(parts) for parts in islice(product(*options), 2)]
 
 
-def keys(phones: str, near: bool) -> list[str]:
+def keys(phones: str, near: bool = False) -> list[str]:
     """Index keys of a pronunciation. With `near`, those one phone away share a key with it."""
     if not phones:
         return []

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Container, Iterator, Mapping
-from itertools import groupby
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -14,6 +13,7 @@ DISTANCE = 2
 
 _ACCENTS_AND_JOINS = re.compile(r"[\u0300-\u036f' -]")
 _STRETCH = re.compile(r"(.)\1{2,}")
+_DOUBLE = re.compile(r"(.)(?=\1)")
 _TRAIL = re.compile(r"(.)\1+$")
 
 
@@ -25,7 +25,7 @@ def bare(word: str) -> str:
 
 
 def squeezed(word: str) -> str:
-    return "".join([letter for letter, _ in groupby(word)])
+    return _DOUBLE.sub("", word)
 
 
 def skeleton(word: str, vowels: str) -> str:
@@ -35,6 +35,8 @@ def skeleton(word: str, vowels: str) -> str:
 
 def unstretched(word: str) -> list[str]:
     """The word with each long run of a letter cut to two, to one, and with no doubled end."""
+    if word[-1:] != word[-2:-1] and not _STRETCH.search(word):
+        return [word]
     two, one = _STRETCH.sub(r"\1\1", word), _STRETCH.sub(r"\1", word)
     return list(dict.fromkeys((two, one, _TRAIL.sub(r"\1", one))))
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hybridnorm.candidates.affixes import stems
 from hybridnorm.candidates.gather import gather, homophones
 from hybridnorm.candidates.rewrite import Rewriter, Rewrites
 from hybridnorm.ranking.features import Describer
@@ -19,10 +20,12 @@ from hybridnorm.store.rules import Rules
 from hybridnorm.text.tokens import fold, is_word
 
 # A reading that is less likely than this out of context is not worth weighing in context.
-LEAST_PRIOR = 0.004
+LEAST_PRIOR = 0.01
+# A reading that is this likely out of context needs no context, if the word has no capitals.
+SURE_PRIOR = 0.96
 # Ten times the Zipf frequency above which no source is asked about a standard word.
 _NEVER_RESPELT = 50
-_CODE = re.compile(r"\d\d|\d\D+\d\D+\d|\d[-/]|[-/]\d")
+_CODE = re.compile(r"^\D\d$|\d\d|\d\D+\d\D+\d|\d[-/]|[-/]\d")
 
 
 class Habits(NamedTuple):
@@ -33,6 +36,8 @@ class Habits(NamedTuple):
     # How many different variants were labelled with each reading.
     normal_forms: dict[str, int]
     rewrites: Rewrites
+    # The usual label of words that the labellers changed and that we keep (bro), for `suggest`.
+    overruled: dict[str, str]
 
 
 class Analysis(NamedTuple):
@@ -43,6 +48,8 @@ class Analysis(NamedTuple):
     change: float = 0.0
     unknown: bool = False
     foreign: bool = False
+    # The reading that is all but certain, if one is.
+    sure: str = ""
     # Its readings, the word itself first; empty if the word is settled.
     readings: Sequence[str] = ()
     # Their rows, as `Describer.describe` gives them.
@@ -50,6 +57,11 @@ class Analysis(NamedTuple):
 
 
 UNSEEN = Analysis(0, 0, unknown=True)
+
+
+def settled(number: int) -> Analysis:
+    """The analysis of a plain standard word. Twice as quick as the class, and called as often."""
+    return tuple.__new__(Analysis, (number, number, 0.0, False, False, "", (), b""))
 
 
 class Analyst:
@@ -80,12 +92,15 @@ class Analyst:
 
     def lexeme(self, key: str) -> Lexeme:
         lexeme = self.lexicon.get(key)
-        return lexeme if lexeme.sound else lexeme._replace(sound=self.lexicon.pronounce(key))
+        return (
+            lexeme
+            if lexeme.sound
+            else Lexeme(*lexeme[:-2], self.lexicon.pronounce(key), lexeme[-1])
+        )
 
-    def sources(self, key: str) -> dict[str, list[str]]:
+    def sources(self, key: str, thorough: bool = True) -> dict[str, list[str]]:
         """What each candidate source proposes, even for a standard word."""
-        lexeme = self.lexeme(key)
-        return gather(lexeme, self.lexicon, self.language, self.rewriter(key), self.usual)
+        return gather(self.lexeme(key), self.lexicon, self.rewriter(key), self.usual, thorough)
 
     def candidates(self, key: str, always: bool = False) -> list[str]:
         """The word and its possible readings. `always` asks the sources about any word."""
@@ -96,9 +111,11 @@ class Analyst:
         elif not is_word(key):
             pass
         elif always or self.is_open(key):
-            found += (text for texts in self.sources(key).values() for text in texts)
+            # Known words are searched ahead of time. Rules leave little but typos among the rest.
+            thorough = always or self.knows(key) or not self.rules.fixed
+            found += (text for texts in self.sources(key, thorough).values() for text in texts)
         elif self.language.homophones and key.replace("'", "").isalpha():
-            found += homophones(self.lexeme(key), self.lexicon, self.language)
+            found += homophones(self.lexeme(key), self.lexicon)
         return list(dict.fromkeys(found))
 
     def is_open(self, key: str) -> bool:
@@ -108,7 +125,8 @@ class Analyst:
             # Without rules, a model follows its files, which may respell standard words too.
             return not self.rules.fixed and key.isalpha() and lexeme.zipf < _NEVER_RESPELT
         if key.isalpha():
-            return True
+            found = stems(key, self.language.prefixes, self.language.suffixes)
+            return not any(self.lexicon.get(stem).standard == STANDARD for stem in found)
         if key.isdigit() or _CODE.search(key) or (key[0].isdigit() and key[1:] in self.rules.units):
             return False
         # A compound, or a possessive, is as standard as its parts.
@@ -138,15 +156,20 @@ class Analyst:
             block = self.describe(key, readings)
             features = block[:, 2:].view(np.float16).astype(np.float32)
             scores = layers(self.prior, features, None)[-1].tolist()
-            kept = [i for i, p in enumerate(softmax(scores)) if not i or p >= least]
+            # The word itself and its readings in rules/ come first, and are always weighed.
+            ruled = len(self.rules.context.get(key, ()))
+            kept = [i for i, p in enumerate(softmax(scores)) if i <= ruled or p >= least]
             if len(kept) > 1:
                 # Among those kept, so that a shortlist gives what all candidates gave.
                 block, priors = block[kept], softmax([scores[i] for i in kept])
                 block[:, -1].view(np.float16)[:] = [log(p + 1e-4) for p in priors]
-                first, last = block[priors.index(max(priors)), :2].tolist()
+                best = priors.index(max(priors))
+                first, last = block[best, :2].tolist()
                 texts = [key, *(self._cased(key, readings[i]) for i in kept[1:])]
                 change = round(1 - priors[0], 2)
-                return Analysis(first, last, change, unknown, foreign, texts, block.tobytes())
+                sure = texts[best] if best and priors[best] >= SURE_PRIOR and not foreign else ""
+                facts = first, last, change, unknown, foreign, sure
+                return Analysis(*facts, texts, block.tobytes())
         return Analysis(*self.describer.numbers(key), 0.0, unknown, foreign)
 
     def _cased(self, key: str, reading: str) -> str:

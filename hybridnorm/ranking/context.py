@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from math import log
+from struct import Struct
 from typing import NamedTuple
 
 import numpy as np
 
-from hybridnorm.ranking.analysis import Analysis
+from hybridnorm.ranking.analysis import Analysis, settled
 from hybridnorm.ranking.network import layers, softmax
 from hybridnorm.ranking.ngrams import CLASSES, EDGE, Ngrams
 from hybridnorm.store.folder import Arrays
@@ -14,8 +15,12 @@ from hybridnorm.text.tokens import Message
 
 # Class embeddings: two words before, two after, and both ends of the reading and of the word.
 SLOTS = 7
-_OFFSETS = (np.arange(SLOTS, dtype=np.int32) * CLASSES)[:, None]
-_EDGE = Analysis(EDGE, EDGE)
+_OFFSETS = (np.arange(SLOTS) * CLASSES)[:, None]
+_EDGE = settled(EDGE)
+# Packing bytes is several times quicker than making an array from tuples.
+_SITUATION, _NUMBERS = Struct("30f").pack, Struct("7n").pack
+# Questions scored at once, which bounds the memory that a long message takes.
+_BATCH = 500
 
 
 class Question(NamedTuple):
@@ -26,80 +31,91 @@ class Question(NamedTuple):
     analysis: Analysis
 
 
-def context_rows(
-    message: Message, words: Sequence[Analysis], questions: Sequence[Question], ngrams: Ngrams
-) -> tuple[np.ndarray, np.ndarray]:
-    """The network's input for every reading of every question: features, and embedding slots."""
-    text, tokens, gaps, size = message.text, message.tokens, message.gaps, len(words)
-    _, _, changes, unknowns, foreigns, _, _ = zip(*words, strict=True)
-    change, unknown, foreign = sum(changes), sum(unknowns), sum(foreigns)
-    # Signs of a careful writer, who means "its" and "a" where they stand.
-    about_message = (
-        text.islower(),
-        text.isupper(),
-        text[0].isupper(),
-        tokens[-1][-1] in ".?!",
-        "'" in text or "’" in text,
-        ", " in text,
-        text.isascii(),
-        log(min(size, 50)),
-        min(len(text) / size, 7),
-    )
-    padded = [_EDGE, _EDGE, *words, _EDGE, _EDGE]
-    situations, neighbours, sizes, row = [], [], [], 0
-    for first, stop, analysis in questions:
-        token, own = tokens[first], words[first]
+class Context:
+    """What the network sees of one message."""
+
+    __slots__ = ("_about", "_message", "_padded", "_totals")
+
+    def __init__(self, message: Message, words: Sequence[Analysis]) -> None:
+        self._message, self._padded = message, [_EDGE, _EDGE, *words, _EDGE, _EDGE]
+        change = unknown = foreign = 0.0
+        for word in words:
+            if word.change or word.unknown or word.foreign:
+                change += word.change
+                unknown += word.unknown
+                foreign += word.foreign
+        self._totals = change, unknown, foreign
+        text, size = message.text, len(words)
+        # Signs of a careful writer, who means "its" and "a" where they stand.
+        self._about = (
+            text.islower(),
+            text.isupper(),
+            text[0].isupper(),
+            message.tokens[-1][-1] in ".?!",
+            "'" in text or "’" in text,
+            ", " in text,
+            text.isascii(),
+            log(min(size, 50)),
+            min(len(text) / size, 7),
+        )
+
+    def _situation(self, first: int, stop: int) -> bytes:
+        message, padded = self._message, self._padded
+        tokens, gaps, size = message.tokens, message.gaps, len(padded) - 4
+        change, unknown, foreign = self._totals
+        token, own = tokens[first], padded[first + 2]
         left, right = padded[first + 1], padded[stop + 2]
         before = tokens[first - 1] if first else " "
         after = tokens[stop] if stop < size else " "
         capital = token[0].isupper()
-        situations.append(
-            (
-                capital and message.starts_sentence(first),
-                capital and not message.starts_sentence(first),
-                len(token) > 1 and token.isupper(),
-                not token[1:].islower() and not token.isupper() and token != token.lower(),
-                before[0].isupper(),
-                before.isupper(),
-                after[0].isupper(),
-                after.isupper(),
-                first > 0 and not gaps[first],
-                stop < size and not gaps[stop],
-                stop - first > 1,
-                left.change,
-                right.change,
-                left.unknown,
-                right.unknown,
-                left.foreign + right.foreign,
-                # How noisy and how foreign the rest of the message is.
-                min(change - own.change, 3),
-                (change - own.change) / size,
-                (unknown - own.unknown) / size,
-                (foreign - own.foreign) / size,
-                *about_message,
-            )
+        opens = capital and message.starts_sentence(first)
+        return _SITUATION(
+            opens,
+            capital and not opens,
+            len(token) > 1 and token.isupper(),
+            not token[1:].islower() and not token.isupper() and token != token.lower(),
+            before[0].isupper(),
+            before.isupper(),
+            after[0].isupper(),
+            after.isupper(),
+            first > 0 and not gaps[first],
+            stop < size and not gaps[stop],
+            stop - first > 1,
+            left.change,
+            right.change,
+            left.unknown,
+            right.unknown,
+            left.foreign + right.foreign,
+            # How noisy and how foreign the rest of the message is.
+            min(change - own.change, 3),
+            change - own.change < 0.5,
+            (change - own.change) / size,
+            (unknown - own.unknown) / size,
+            (foreign - own.foreign) / size,
+            *self._about,
         )
-        neighbours.append((padded[first].last, left.last, right.first, padded[stop + 3].first, row))
-        sizes.append(len(analysis.readings))
-        row += sizes[-1]
-    block = np.frombuffer(b"".join([q.analysis.rows for q in questions]), np.uint16).reshape(
-        row, -1
-    )
-    around = np.array(neighbours, np.uint32).repeat(sizes, 0)
-    # The row in which each reading's word is kept: every reading is also compared with that.
-    kept = around[:, 4]
-    numbers = np.concatenate((around[:, :4], block[:, :2], block[kept, :1]), 1)
-    pairs = ngrams.associate(numbers[:, 1::4], numbers[:, 4:1:-2]).reshape(row, -1)
-    rows = np.concatenate(
-        (
-            block[:, 2:].view(np.float16),
-            np.array(situations, np.float32).repeat(sizes, 0),
-            pairs,
-            pairs.take(kept, 0),
-        ),
-        1,
-    )
-    return rows, ngrams.classes.take(numbers.T) + _OFFSETS
+
+    def rows(self, questions: Sequence[Question], ngrams: Ngrams) -> tuple[np.ndarray, np.ndarray]:
+        """For every reading of every question: its features, and its embedding slots."""
+        padded, blocks, situations, around, row = self._padded, [], [], [], 0
+        for first, stop, analysis in questions:
+            size = len(analysis.readings)
+            blocks.append(analysis.rows)
+            situations.append(self._situation(first, stop) * size)
+            before = padded[first].last, padded[first + 1].last
+            after = padded[stop + 2].first, padded[stop + 3].first
+            around.append(_NUMBERS(*before, *after, 0, 0, row) * size)
+            row += size
+        block = np.frombuffer(b"".join(blocks), np.uint16).reshape(row, -1)
+        numbers = np.frombuffer(b"".join(around), np.intp).reshape(row, -1).T.copy()
+        numbers[4:6] = block[:, :2].T
+        # The row in which each reading's word is kept: every reading is also compared with that.
+        kept = numbers[6].copy()
+        numbers[6] = numbers[4].take(kept)
+        pairs = ngrams.associate(numbers[1::4].T, numbers[4:1:-2].T).reshape(row, -1)
+        situation = np.frombuffer(b"".join(situations), np.float32).reshape(row, -1)
+        parts = block[:, 2:].view(np.float16), situation, pairs, pairs.take(kept, 0)
+        return np.concatenate(parts, 1), ngrams.classes.take(numbers) + _OFFSETS
 
 
 class Ranker:
@@ -110,11 +126,12 @@ class Ranker:
         self, message: Message, words: Sequence[Analysis], questions: Sequence[Question]
     ) -> list[list[float]]:
         """For each question, the probability of each reading."""
-        rows, slots = context_rows(message, words, questions, self.ngrams)
-        scores = layers(self._weights, rows, slots)[-1].tolist()
-        answers, row = [], 0
-        for question in questions:
-            size = len(question.analysis.readings)
-            answers.append(softmax(scores[row : row + size]))
-            row += size
+        context, answers = Context(message, words), []
+        for start in range(0, len(questions), _BATCH):
+            batch, row = questions[start : start + _BATCH], 0
+            scores = layers(self._weights, *context.rows(batch, self.ngrams))[-1].tolist()
+            for question in batch:
+                size = len(question.analysis.readings)
+                answers.append(softmax(scores[row : row + size]))
+                row += size
         return answers

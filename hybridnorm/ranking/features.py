@@ -51,7 +51,8 @@ class Describer:
 
     def lexemes(self, text: str) -> list[Lexeme]:
         """A lexeme for each word of a reading."""
-        get, found = self._lexicon.get, []
+        get = self._lexicon.get
+        found: list = []
         for word in text.split():
             whole = get(word)
             if not whole.zipf and (

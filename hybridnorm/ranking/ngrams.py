@@ -12,6 +12,10 @@ VOCABULARY = 2**16 - 1
 CLASSES = 512
 # A stored count is round(COUNT_SCALE * log(1 + count)), which fits a byte.
 COUNT_SCALE = 4
+TABLES = ("keys", "counts", "shares", "classes", "class_pairs")
+# As arrays, because numpy converts a Python number on every call.
+_SHIFT, _CLASSES, _ZERO = np.array(16), np.array(CLASSES), np.zeros((), np.float32)
+_LOG_COUNTS = np.arange(256, dtype=np.float32) / COUNT_SCALE
 
 _PUNCTUATION = {"!": ".", "…": ".", ";": ",", ":": ",", "“": '"', "”": '"', "@": "<handle>"}
 
@@ -30,14 +34,14 @@ def expand(stored: Arrays) -> Arrays:
     """The tables in the form that look-ups need, from their compact form in a model folder."""
     unigrams = stored["unigrams"].astype(np.float32)
     share = np.log((unigrams + 1) / np.sqrt(unigrams.sum(axis=0) + 1))
-    # A last key above all others lets a search always land on a row.
-    keys = np.append(np.cumsum(stored["steps"], dtype=np.uint32), np.uint32(2**32 - 1))
-    counts = np.append(stored["counts"], np.zeros((1, 2), np.uint8), axis=0)
+    # An empty first row stands for unseen pairs, and a last one lets a search always land.
+    keys = np.pad(np.cumsum(stored["steps"], dtype=np.uint32), 1, constant_values=(0, 2**32 - 1))
+    counts = np.pad(stored["counts"], ((1, 1), (0, 0)))
     return {
         "keys": keys,
         "counts": counts,
         "shares": share.astype(np.float32),
-        "classes": stored["classes"].astype(np.int32),
+        "classes": stored["classes"].astype(np.intp),
         "class_pairs": stored["class_pairs"].reshape(-1, 2).astype(np.float32) / 16,
     }
 
@@ -50,16 +54,16 @@ class Ngrams:
 
     def together(self, left: int, right: int) -> tuple[float, float]:
         """The log count and log ratio of one pair in noisy text."""
-        row = self.associate(np.array([left], np.uint32), np.array([right], np.uint32))[0]
+        row = self.associate(np.array([left]), np.array([right]))[0]
         return float(row[1]), float(row[3])
 
     def associate(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """For each pair of word numbers, and in both corpora: its log count, its log ratio to
         the count that chance would give, and the same ratio for the two words' classes."""
-        keys = left << 16 | right
+        keys = (left << _SHIFT | right).astype(np.uint32)
         at = self._keys.searchsorted(keys)
-        at[self._keys.take(at) != keys] = -1
-        counts = self._counts.take(at, 0) * np.float32(1 / COUNT_SCALE)
-        chance = np.log1p(np.exp(self._shares.take(left, 0) + self._shares.take(right, 0)))
-        classes = self.classes.take(left) * CLASSES + self.classes.take(right)
+        at *= self._keys.take(at) == keys
+        counts = _LOG_COUNTS.take(self._counts.take(at, 0))
+        chance = np.logaddexp(self._shares.take(left, 0) + self._shares.take(right, 0), _ZERO)
+        classes = self.classes.take(left) * _CLASSES + self.classes.take(right)
         return np.concatenate((counts, counts - chance, self._class_pairs.take(classes, 0)), -1)

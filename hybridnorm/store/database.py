@@ -12,6 +12,11 @@ from typing import Any
 Tables = dict[str, tuple[Sequence[str], Iterable[Sequence[Any]]]]
 
 
+def lists(**named: Iterable[str]) -> Tables:
+    rows = [(name, "\n".join(items)) for name, items in named.items()]
+    return {"lists": (("name", "items"), rows)}
+
+
 def write_database(path: Path, stamp: int, tables: Tables) -> None:
     """Readers see the old file or the new one, never a part. `stamp` names the sources."""
     from sqlite_utils import Database
@@ -44,6 +49,11 @@ class Reader(threading.local):
     def __init__(self, path: Path) -> None:
         connection = sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1&mode=ro", uri=True)
         self.execute = connection.cursor().execute
+
+    def lines(self, name: str) -> list[str]:
+        """One of the long lists that are read whole, from the table that `lists` describes."""
+        text = self.execute("SELECT items FROM lists WHERE name = ?", (name,)).fetchone()[0]
+        return text.split("\n") if text else []
 
 
 def is_current(path: Path, stamp: int) -> bool:

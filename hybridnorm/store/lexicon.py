@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from hybridnorm.candidates.sound import pronounce, read_aloud
+from hybridnorm.candidates.sound import pronounce, read_aloud, reordered
 from hybridnorm.candidates.spelling import unstretched
 from hybridnorm.languages import Language
 from hybridnorm.store.database import Reader
@@ -37,30 +37,27 @@ class Lexicon:
     def __init__(self, path: Path, language: Language) -> None:
         self._db = Reader(path)
         self.language = language
-        self.get = lru_cache(maxsize=20_000)(self._get)
+        self.get = lru_cache(maxsize=10_000)(self._get)
+        self.pronounce = lru_cache(maxsize=100)(self._pronounce)
 
     def _get(self, word: str) -> Lexeme:
         row = self._db.execute("SELECT * FROM words WHERE word = ?", (word,)).fetchone()
         return Lexeme(*row) if row else Lexeme(word)
 
-    def _list(self, name: str) -> list[str]:
-        query = "SELECT items FROM lists WHERE name = ?"
-        items = self._db.execute(query, (name,)).fetchone()[0]
-        return items.split("\n") if items else []
-
     @cached_property
     def targets(self) -> dict[str, int]:
         """The words that may be proposed, each with its rank by frequency."""
-        words = self._list("targets")
+        words = self._db.lines("targets")
         return dict(zip(words, range(len(words)), strict=True))
 
     @cached_property
     def _sounds(self) -> dict[str, str]:
-        items = iter(self._list("sounds"))
+        items = iter(self._db.lines("sounds"))
         return dict(zip(items, items, strict=True))
 
-    def pronounce(self, word: str) -> str:
+    def _pronounce(self, word: str) -> str:
         spoken = read_aloud(unstretched(word)[0], self.language.digits)[0]
+        spoken = reordered(spoken, self.language.spoken_order)
         return pronounce(spoken, self._sounds) if self._sounds else ""
 
     def indexed(self, keys: Iterable[str]) -> list[str]:

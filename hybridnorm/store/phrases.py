@@ -1,11 +1,13 @@
 """Phrase entries, and the table that finds the longest one in a message."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 LONGEST_PHRASE = 8
 USES = ("safe", "context", "prose", "keep")
+_LETTERS = re.compile(r"[^\W_]*")
 
 
 class Entry(NamedTuple):
@@ -24,13 +26,23 @@ class PhraseIndex:
         self._keys = [*sorted(keys), "\U0010ffff" * 2]
         self._spaced = spaced
 
-    def opens(self, key: str) -> bool:
-        """Whether some longer key starts with this token."""
-        following = self._keys[bisect_right(self._keys, key, hi=len(self._keys) - 1)]
-        # Spaces and apostrophes sort before letters, so the very next key tells.
-        return following.startswith(key) and not (
-            self._spaced and following[len(key) - 1 : len(key) + 1].isalnum()
-        )
+    def head(self, text: str) -> str:
+        """The start of a text, up to the first place where a token could end."""
+        if not self._spaced:
+            return text[0]
+        return text if text.isalnum() else _LETTERS.match(text)[0] or text[0]  # type: ignore[index]
+
+    def followers(self, key: str) -> Container[str]:
+        """The heads of what follows this token in longer keys. Most tokens have none."""
+        keys, size, heads = self._keys, len(key), []
+        at = bisect_right(keys, key, 0, len(keys) - 1)
+        while keys[at].startswith(key) and at < len(keys) - 1:
+            # Spaces and apostrophes sort before letters, so a longer word ends the search.
+            if self._spaced and keys[at][size - 1 : size + 1].isalnum():
+                break
+            heads.append(self.head(keys[at][size:].lstrip()))
+            at += 1
+        return frozenset(heads) if heads else ()
 
     def matches(
         self, keys: Sequence[str], gaps: Sequence[str], first: int

@@ -1,12 +1,11 @@
 """The editable tables of rules/<lang>/, compiled to SQLite n-gram tables."""
 
-import json
 import re
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from hybridnorm.store.database import Reader, Tables, write_database
+from hybridnorm.store.database import Reader, Tables, lists, write_database
 from hybridnorm.store.phrases import LONGEST_PHRASE, Entry
 from hybridnorm.text.tokens import fold
 
@@ -55,24 +54,22 @@ def compile_rules(folder: Path, lang: str, target: Path, stamp: int) -> None:
     from hybridnorm.textfiles import read_text
 
     ngrams: list[dict[str, list[str]]] = [{} for _ in _NGRAMS]
-    lists: dict[str, list[str]] = {name: [] for name in _LISTS}
+    listed: dict[str, list[str]] = {name: [] for name in _LISTS}
     for path in rule_files(folder):
         if path.suffix == ".tsv":
             for sms, standard, use in read_table(path, lang):
                 ngrams[sms.count(" ")].setdefault(sms, []).append(f"{standard}\t{use}")
-        elif path.stem in lists:
-            lists[path.stem] = read_text(path).split()
+        elif path.stem in listed:
+            listed[path.stem] = read_text(path).split()
     tables: Tables = {
         name: (("sms", "readings"), [(sms, "\n".join(rows)) for sms, rows in table.items()])
         for name, table in zip(_NGRAMS, ngrams, strict=True)
     }
-    tables["lists"] = (("name", "words"), [(name, json.dumps(v)) for name, v in lists.items()])
-    write_database(target, stamp, tables)
+    write_database(target, stamp, tables | lists(**listed))
 
 
 def load_rules(path: Path) -> Rules:
     db = Reader(path)
     rows = db.execute(" UNION ALL ".join(f"SELECT * FROM {name}" for name in _NGRAMS)).fetchall()
     entries = (Entry(sms, *row.split("\t")) for sms, text in rows for row in text.split("\n"))
-    lists = {name: json.loads(words) for name, words in db.execute("SELECT * FROM lists")}
-    return Rules(entries, lists)
+    return Rules(entries, {name: db.lines(name) for name in _LISTS})

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from hybridnorm.languages import Language
+from hybridnorm.text.casing import capitalised
 from hybridnorm.text.edits import Edit, Suggestion
 from hybridnorm.text.tokens import APOSTROPHES, Message, fold
 
@@ -32,33 +33,31 @@ def to_edits(
 ) -> tuple[list[Edit], list[Edit]]:
     """The edits, and the words left alone in doubt."""
     changes = [part for change in changes for part in _word_by_word(message, change)]
-    acronyms = {c.first for c in changes if _is_acronym(message.tokens[c.first], c.text)}
-    curly = "’" in message.text and "'" not in message.text
+    source, tokens = message.text, message.tokens
+    acronyms = {c.first for c in changes if " " in c.text and _is_acronym(tokens[c.first], c.text)}
+    curly = "’" in source and "'" not in source
     edits: list[Edit] = []
     doubts, done = [], 0
-    for n, change in enumerate(changes):
-        first, stop, text, stage, confidence, guesses = change
+    for n, (first, stop, text, stage, confidence, guesses) in enumerate(changes):
         if not text and not guesses:
             continue
         start, end = message.span(first, stop)
-        before, after = (
-            " " * (text == language.detached != "" and first > 0 and not message.gaps[first]),
-            "",
-        )
-        if text and stage != "user":
+        after = ""
+        # Between two spaces, where most words stand, there are no seams to mend.
+        spaced = source[end : end + 1] in " " and source[start - 1 : start] in " "
+        if text and stage != "user" and (not spaced or text[-1] == "'"):
             limit = message.span(*changes[n + 1][:2])[0] if n + 1 < len(changes) else None
-            start, end, after = _seams(message, change, language, done, limit)
-        case = _case(message, first, acronyms)
-        original = message.text[start:end]
-        texts = [before + case(t) + after for t in (text, *(guess.text for guess in guesses))]
-        if curly and stage != "user":
-            texts = [t.replace("'", "’") for t in texts]
-        others = tuple(Suggestion(t, g.confidence) for t, g in zip(texts[1:], guesses, strict=True))
+            start, end, after = _seams(message, changes[n], language, done, limit)
+        original, done = source[start:end], end
+        case = str if tokens[first].islower() else _case(message, first, acronyms)
+        apostrophe = "’" if curly and stage != "user" else "'"
+        others: tuple[Suggestion, ...] = ()
+        for guess, chance in guesses:
+            others += (Suggestion(case(guess).replace("'", apostrophe) + after, chance),)
         if not text:
             doubts.append(Edit(start, end, original, original, stage, confidence, others))
-        elif texts[0] != original:
-            edits.append(Edit(start, end, original, texts[0], stage, confidence, others))
-        done = end
+        elif (text := case(text).replace("'", apostrophe) + after) != original:
+            edits.append(Edit(start, end, original, text, stage, confidence, others))
     return edits, doubts
 
 
@@ -105,7 +104,7 @@ def _seams(
 
 
 def _is_acronym(token: str, text: str) -> bool:
-    return " " in text and len(token) <= text.count(" ") + 2
+    return len(token) <= text.count(" ") + 2
 
 
 def _case(message: Message, index: int, acronyms: set[int]) -> Callable[[str], str]:
@@ -115,8 +114,8 @@ def _case(message: Message, index: int, acronyms: set[int]) -> Callable[[str], s
     if letters.isupper() or not letters:
         if (len(letters) > 1 and index not in acronyms) or _is_shouted(message, index, acronyms):
             return str.upper
-        return _capitalised if letters and message.starts_sentence(index) else str
-    return _capitalised if token[0].isupper() else str
+        return capitalised if letters and message.starts_sentence(index) else str
+    return capitalised if token[0].isupper() else str
 
 
 def _is_shouted(message: Message, index: int, acronyms: set[int]) -> bool:
@@ -132,8 +131,3 @@ def _is_shouted(message: Message, index: int, acronyms: set[int]) -> bool:
                     return False
                 letters += len(token)
     return letters > 2
-
-
-def _capitalised(text: str) -> str:
-    # iPhone and eBay keep their own spelling.
-    return text if text[1:2].isupper() else text[:1].upper() + text[1:]

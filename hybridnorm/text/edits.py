@@ -1,6 +1,7 @@
 """What a normalizer returns: edits to the input, and the text they give."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 
@@ -26,12 +27,24 @@ class Edit(NamedTuple):
 
 def apply(text: str, edits: Sequence[Edit]) -> str:
     """Make edits that are in order and do not overlap."""
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for edit in edits:
         parts += (text[done : edit.start], edit.replacement)
         done = edit.end
     parts.append(text[done:])
     return "".join(parts)
+
+
+def share_out(edit: Edit, cuts: Sequence[int]) -> list[str]:
+    """The replacement in pieces, cut where it best matches these cuts of the original."""
+    from rapidfuzz.distance import Levenshtein
+
+    blocks, places = Levenshtein.opcodes(edit.original, edit.replacement).as_list(), [0]
+    for cut in cuts:
+        ends = (min(k + cut - i, m) if cut < j else m for _, i, j, k, m in blocks if i < cut <= j)
+        places.append(next(ends, places[-1]))
+    return [edit.replacement[a:b] for a, b in pairwise([*places, len(edit.replacement)])]
 
 
 class Result(NamedTuple):

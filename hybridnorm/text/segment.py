@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from importlib import import_module
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from types import ModuleType
 
 from hybridnorm.errors import UserError
@@ -18,6 +18,7 @@ _WORD, _STRAY, _REPEAT = 90, 110, 30
 _LONGEST_WORD, _LONGEST_RUN = 9, 1000
 _THAI = "\u0e01-\u0e3a\u0e40-\u0e45\u0e47-\u0e4e"
 _STRETCH = re.compile(r"((.)\2{2,}[\u0e48-\u0e4b]?)")
+_TRIPLE = re.compile(r"(.)\1\1(?!\1)(?=.)")
 _SHIELDED = re.compile(r"[^\w\u0e31-\u0e4e.'’/-]|^\W|_|[A-Za-z]\.[A-Za-z]")
 
 
@@ -46,7 +47,7 @@ class Segmenter:
     def __call__(self, token: str) -> list[str]:
         if token.isascii() or _SHIELDED.search(token):
             return [token]
-        words = []
+        words: list[str] = []
         for n, run in enumerate(self._runs(token)):
             if run:
                 # Text before a stop is an abbreviation (ก.ค.), and has no words to find.
@@ -54,6 +55,11 @@ class Segmenter:
         return [token] if "." in token and max(map(len, words)) < 5 else words
 
     def _cut(self, run: str) -> list[str]:
+        if _TRIPLE.search(run):
+            # Three in a row may also be where one word ends and the next begins.
+            words = [run[a:b] for a, b in pairwise(self._best_cuts(run))]
+            if all(word in self._zipf and len(set(word)) > 1 for word in words):
+                return words
         # Cut the text without its stretched letters, then give each word its own back.
         plain, places = "", [0]
         for n, part in enumerate(_STRETCH.split(run)):
@@ -64,7 +70,7 @@ class Segmenter:
                 places.append(places[-1] + len(part))
                 plain += part[0]
         cuts = self._best_cuts(plain)
-        return [run[places[a] : places[b]] for a, b in zip(cuts, cuts[1:], strict=False)]
+        return [run[places[a] : places[b]] for a, b in pairwise(cuts)]
 
     def _best_cuts(self, text: str) -> list[int]:
         bounds, zipf = [0, *accumulate(map(len, self._clusters(text)))], self._zipf.get

@@ -23,7 +23,7 @@ _ENDINGS = "com|org|net|edu|gov|co|id|io|me|ly|tv|app|info|txt|pdf|jpg|png|docx?
 # Every repeat is possessive or bounded, so that time grows linearly on any input.
 _TOKEN = r"""(
       [A-Za-z]++(?=[ ]|\Z)                                    # most tokens; first for speed
-    | ```(?s:.*?)``` | `++[^`]++`++                           # code
+    | ```(?s:.*?)``` | ``(?s:.+?)`` | `++[^`]++`++            # code
     | <(?:code|pre|script|style)\b[^<>]*+>[^<]*+
     | </?[A-Za-z!\#@][^<>]*+> | &\#?\w{1,12}+;                # markup
     | \[/?\w{1,8}+(?:=[^\[\]\s]*+)?\] | \{\{[^{}]*+\}\} | \{\w++\} | (?<!\w):\w{2,40}+:
@@ -35,7 +35,7 @@ _TOKEN = r"""(
     ELISION
     | (?:[@\#$£€%\\]|(?<!\w)(?:/|--(?=[a-z])|-(?=[a-z]\b)))?  # handles, prices, options
       LETTER++
-      (?:(?:['’´`/\\@&+=*\u00ad\u200b-\u200f\u2060\u2011-]|STOP|(?<=\d)[:,](?=\d))LETTER++)*+
+      (?:(?:['’´`/\\@&+=*\u00ad\u200b-\u200f\u2060\u2011-]|STOP|(?<=\b\w)\.-|(?<=\d)[:,](?=\d))LETTER++)*+
       (?:\+\+|[\#%°](?!\w))?
     | [.!?…]++ | [^\w\s\x00-\u2100]++ | \S
 )"""
@@ -101,10 +101,16 @@ class Tokenizer:
         # Their cuts stand in for the segmenter's. Token files write a space as "_".
         texts = [" " if token == "_" else token for token in tokens]
         pieces, mark = [""], self.language.detached
+        split = re.compile(rf"({mark}+|[.!?]+|[^\s{mark}]+(?<![.!?]))").split
         for text in texts:
-            first, *rest = re.split(rf"({mark}+|[^\s{mark}]+)", text)
+            first, *rest = split(text)
             pieces[-1] += first
-            pieces += rest
+            for token, gap in zip(rest[::2], rest[1::2], strict=True):
+                words = self._segment(token) if self._segment else [token]
+                # Short pieces are the shreds of a misspelt word; long ones, parts of a compound.
+                for word in words if min(map(len, words)) > 2 else [token]:
+                    pieces += (word, "")
+                pieces[-1] = gap
         return Message("".join(texts), pieces), [0, *accumulate(map(len, texts))][:-1]
 
 

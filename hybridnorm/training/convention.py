@@ -1,5 +1,8 @@
 """Bringing labels from files with different habits to the convention of rules/."""
 
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
 from rapidfuzz.distance import LCSseq
 
 from hybridnorm.candidates.gather import homophones
@@ -16,9 +19,20 @@ def conform(message: Labelled, model: Model) -> Labelled:
         if label == "" or message.labels[i + 1 : i + 2] == [""]:
             if not _is_true_merge(message, i, model):
                 labels[i] = None
-        elif is_word(key):
+        elif is_word(key) and key != model.language.detached:
             labels[i] = _conformed(key, label, model)
     return message._replace(labels=labels)
+
+
+def overruled(before: Sequence[Labelled], after: Sequence[Labelled]) -> dict[str, str]:
+    """For each word that we keep and that labellers mostly changed, their commonest label."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for old, new in zip(before, after, strict=True):
+        for key, theirs, ours in zip(old.keys, old.labels, new.labels, strict=True):
+            if theirs and ours == key:
+                counts[key][theirs] += 1
+    usual = {key: labels.most_common(1)[0][0] for key, labels in sorted(counts.items())}
+    return {key: label for key, label in usual.items() if label != key}
 
 
 def _is_true_merge(message: Labelled, index: int, model: Model) -> bool:
@@ -38,19 +52,19 @@ def _conformed(key: str, label: str | None, model: Model) -> str | None:
     rules, language = model.rules, model.language
     if key in rules.fixed:
         return fold(rules.fixed[key]) or key
+    ruled = [fold(text) for text in rules.context.get(key, ())]
+    if label == key and len(key) > 2 and ruled and all(" " in text for text in ruled):
+        return None  # some files leave every acronym as it is
     if label is None or label == key:
         return label
     # A labeller who mends grammar adds words: wan -> want to.
-    ruled = [fold(text) for text in rules.context.get(key, ())]
     for text in sorted(ruled, key=len, reverse=True):
         if f" {text} " in f" {label} ":
             return text
     if language.loose_dictionary:
         return label if all(map(is_word, label.split(" "))) and not key.isdigit() else None
     if not model.analyst.is_open(key):
-        slip = language.homophones and label in homophones(
-            model.analyst.lexeme(key), model.lexicon, language
-        )
+        slip = language.homophones and label in homophones(model.analyst.lexeme(key), model.lexicon)
         return label if slip else None if ruled else key
     parts = model.analyst.describer.lexemes(label)
     if not all(part.standard for part in parts):

@@ -20,11 +20,9 @@ from hybridnorm.training.noise import Noise, practice_lines
 
 # How much a noised line counts against a labelled message: with rules/, and in a model that is
 # to follow the habits of its files.
-PRACTICE_WEIGHT, LIGHT_WEIGHT = 0.15, 0.02
-# Hidden units and weight decay, chosen by the log loss on held-out folds of en, th and nl.
-PRIOR, RANKER = (48, 0.5), (64, 2.0)
-# Damage is the worst fault, so a line left as it was written counts for more.
-CORRECT_WEIGHT = 2
+PRACTICE_WEIGHT, LIGHT_WEIGHT = 0.3, 0.02
+# Hidden units and strength of weight decay, chosen on held-out folds and on the dev files.
+PRIOR, RANKER = (48, 10_000), (64, 55_000)
 
 
 class Course:
@@ -43,8 +41,8 @@ class Course:
         self.practice = []
         for i, line in enumerate(practice_lines(corpora, draft, habits.labels)):
             for typed in (noise.apply(line), noise.apply(line)):
-                share = CORRECT_WEIGHT if typed.message.text == line.message.text else 1
-                self.practice.append(Lesson(typed, i % FOLDS, weight * share))
+                correct = typed.message.text == line.message.text and None not in line.labels
+                self.practice.append(Lesson(typed, i % FOLDS, weight, correct and bool(fixed)))
 
     def learn(self, without: int | None = None) -> tuple[Arrays, Arrays]:
         """The prior and the ranker, from all labelled messages or all but one fold of them."""

@@ -14,7 +14,7 @@ from hybridnorm.text.segment import import_pythainlp
 from hybridnorm.text.tokens import fold, is_word
 from hybridnorm.training.corpus import read_lines
 
-_SCOWL = Path("/usr/share/dict/scowl")
+_SCOWL, _HUNSPELL = Path("/usr/share/dict/scowl"), Path("/usr/share/hunspell")
 # SCOWL's sizes: up to 50 is a desk dictionary, up to 70 a large one, beyond that word games.
 _COMMON, _LARGE = 50, 70
 # Languages that often turn up in Latin-script messages, and how many words of each to know.
@@ -77,6 +77,10 @@ def standard_words(language: Language, seen: Iterable[str]) -> dict[str, int]:
         return rare | dict.fromkeys(sorted(filter(is_word, corpus.thai_orst_words())), STANDARD)
     if not language.dictionary:
         return {}
+    # The dictionary's own stems hold the words that are too rare for any corpus.
+    listed = _HUNSPELL / f"{language.dictionary}.dic"
+    lines = read_lines(listed) if listed.exists() else ()
+    seen = [*seen, *filter(str.isalpha, (fold(line.partition("/")[0]) for line in lines))]
     words = sorted({word for word in seen if not any(map(str.isdigit, word))})
     common = _hunspell(language.dictionary, words)
     names = _hunspell(language.dictionary, [word.title() for word in words if word not in common])

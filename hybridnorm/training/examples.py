@@ -13,11 +13,12 @@ from hybridnorm.candidates import rewrite
 from hybridnorm.cascade import look_up
 from hybridnorm.model import Model
 from hybridnorm.ranking.analysis import LEAST_PRIOR, UNSEEN, Analysis, Analyst, Habits
-from hybridnorm.ranking.context import Question, context_rows
+from hybridnorm.ranking.context import Context, Question
 from hybridnorm.ranking.features import WIDTH
 from hybridnorm.store.folder import Arrays
+from hybridnorm.store.lexicon import STANDARD
 from hybridnorm.store.rules import Rules
-from hybridnorm.text.tokens import fold
+from hybridnorm.text.tokens import Message, fold
 from hybridnorm.training.fit import Examples
 from hybridnorm.training.habits import count_labels, variant_pairs
 from hybridnorm.training.labelled import Labelled
@@ -26,14 +27,19 @@ FOLDS = 10
 # A word that rules/ settles never reaches the ranker in use, but still teaches it spelling.
 _SETTLED_WEIGHT = 0.25
 _UNREACHABLE_WEIGHT = 0.5
+# Damage is the worst fault, so what a careful writer clearly meant counts for more.
+_CORRECT_WEIGHT = 10
 # A network that finds all readings equally likely.
-NO_PRIOR = {"w1": np.zeros((WIDTH, 1)), "b1": 0, "w2": np.zeros((1, 1)), "b2": 0, "w3": np.zeros(1)}
+NO_PRIOR: Arrays = {"w1": np.zeros((WIDTH, 1)), "w2": np.zeros((1, 1))}
+NO_PRIOR |= {name: np.zeros(1) for name in ("b1", "b2", "w3")}
 
 
 class Lesson(NamedTuple):
     message: Labelled
     fold: int
     weight: float
+    # A line of clean text, exactly as it was written.
+    correct: bool = False
 
 
 class _FoldAnalyst(Analyst):
@@ -45,10 +51,10 @@ class _FoldAnalyst(Analyst):
     def rewriter(self, word: str) -> rewrite.Rewriter:
         return self.rewriters[_word_fold(word)]
 
-    def sources(self, key: str) -> dict[str, list[str]]:
-        if key not in self.memo:
-            self.memo[key] = super().sources(key)
-        return self.memo[key]
+    def sources(self, key: str, thorough: bool = True) -> dict[str, list[str]]:
+        if (key, thorough) not in self.memo:
+            self.memo[key, thorough] = super().sources(key, thorough)
+        return self.memo[key, thorough]
 
     def describe(self, key: str, readings: Sequence[str]) -> np.ndarray:
         state = (key, tuple(self.habits.labels.get(key, {}).items()), tuple(readings))
@@ -64,7 +70,7 @@ class Draft(Model):
 
     def __init__(self, lang: str, folder: Path, compiled: Path, rules: Rules) -> None:
         super().__init__(lang, folder, compiled, rules)
-        self.analyst = Analyst(self.lexicon, self.ngrams, rules, Habits({}, {}, {}), NO_PRIOR)
+        self.analyst = Analyst(self.lexicon, self.ngrams, rules, Habits({}, {}, {}, {}), NO_PRIOR)
 
     def _learned_phrases(self) -> list[str]:
         return list(self.analyst.habits.labels)
@@ -88,7 +94,7 @@ def _word_fold(word: str) -> int:
 
 def learn_habits(draft: Draft, messages: Sequence[Labelled], phrases: list[str]) -> Habits:
     labels = count_labels(messages, draft.lexicon, phrases)
-    return Habits(labels, Counter(label for _, label in variant_pairs(labels)), {})
+    return Habits(labels, Counter(label for _, label in variant_pairs(labels)), {}, {})
 
 
 def fold_drafts(
@@ -102,7 +108,8 @@ def fold_drafts(
         rewrite.Rewriter(rewrite.learn(pair for pair in pairs if _word_fold(pair[0]) != k))
         for k in range(FOLDS)
     ]
-    drafts, memo = [], {}
+    drafts = []
+    memo: dict = {}
     for k in range(FOLDS):
         habits = learn_habits(draft, [x.message for x in lessons if x.fold != k], phrases)
         other = Draft(draft.language.code, draft.folder, draft.compiled, draft.rules)
@@ -118,7 +125,7 @@ def fold_drafts(
 
 def _asked(lessons: Sequence[Lesson], drafts: list[Draft]) -> Iterator[tuple]:
     """For each message: its analyses, its questions with a known answer, answers and weights."""
-    for labelled, k, weight in tqdm(
+    for labelled, k, weight, correct in tqdm(
         sorted(lessons, key=lambda x: x.fold), disable=None, leave=False
     ):
         draft, message = drafts[k], labelled.message
@@ -126,13 +133,15 @@ def _asked(lessons: Sequence[Lesson], drafts: list[Draft]) -> Iterator[tuple]:
         changes, questions = look_up(message, words, draft)
         weighted = [(question, weight) for question in questions]
         for change in changes:
-            if change.stage == "direct":
+            if change.stage != "phrase":
                 analysis = draft.phrase(words[change.first].key)
                 weighted.append(
                     (Question(change.first, change.stop, analysis), weight * _SETTLED_WEIGHT)
                 )
         asked = []
         for question, share in weighted:
+            if correct and _is_deliberate(message, question.first, draft):
+                share *= _CORRECT_WEIGHT
             label, readings = (
                 labelled.label(question.first, question.stop),
                 question.analysis.readings,
@@ -148,9 +157,18 @@ def _asked(lessons: Sequence[Lesson], drafts: list[Draft]) -> Iterator[tuple]:
             yield message, [word.analysis for word in words], asked
 
 
+def _is_deliberate(message: Message, index: int, draft: Draft) -> bool:
+    """A standard word, a number, or a capital inside a sentence."""
+    token = message.tokens[index]
+    if token[0].isupper() and not message.starts_sentence(index):
+        return True
+    return token.isdigit() or draft.lexicon.get(fold(token)).standard == STANDARD
+
+
 def prior_examples(lessons: Sequence[Lesson], drafts: list[Draft]) -> Examples:
     totals: dict[tuple[bytes, int], float] = Counter()  # type: ignore[assignment]
-    for _, _, asked in _asked(lessons, drafts):
+    # The prior says what is possible; caution is the ranker's part.
+    for _, _, asked in _asked([x._replace(correct=False) for x in lessons], drafts):
         for question, answer, weight in asked:
             totals[question.analysis.rows, answer] += weight
     rows = np.frombuffer(b"".join(block for block, _ in totals), np.float16).reshape(-1, WIDTH + 2)
@@ -168,14 +186,14 @@ def prior_examples(lessons: Sequence[Lesson], drafts: list[Draft]) -> Examples:
 def ranker_examples(lessons: Sequence[Lesson], drafts: list[Draft]) -> Examples:
     rows, slots, facts = [], [], []
     for message, analyses, asked in _asked(lessons, drafts):
-        features, picks = context_rows(
-            message, analyses, [q for q, _, _ in asked], drafts[0].ngrams
+        features, picks = Context(message, analyses).rows(
+            [q for q, _, _ in asked], drafts[0].ngrams
         )
         rows.append(features.astype(np.float16))
         slots.append(picks.T.astype(np.int16))
         facts += [(q.analysis.readings[0], len(q.analysis.readings), a, w) for q, a, w in asked]
     keys, sizes, answers, weights = zip(*facts, strict=True)
-    frequency = Counter(keys)
+    frequency: Counter[str] = Counter(keys)
     damped = np.array(weights) / np.array([max(frequency[key] / 100, 1) for key in keys]) ** 0.4
     return Examples(
         np.concatenate(rows), np.concatenate(slots), np.array(sizes), np.array(answers), damped

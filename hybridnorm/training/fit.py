@@ -27,8 +27,9 @@ class Examples(NamedTuple):
     weights: np.ndarray
 
 
-def fit(examples: Examples, hidden: int, decay: float, seed: int = 0) -> Arrays:
-    random = np.random.default_rng(seed)
+def fit(examples: Examples, hidden: int, restraint: float, seed: int = 0) -> Arrays:
+    """`restraint` sets the weight decay, which weakens as the examples grow in number."""
+    random, decay = np.random.default_rng(seed), min(restraint / examples.weights.sum(), 3)
     sample = examples.rows[:: max(len(examples.rows) // 200_000, 1)].astype(np.float32)
     # A feature that never varied in training must not move the score when it does in use.
     mean, spread = sample.mean(0), sample.std(0)

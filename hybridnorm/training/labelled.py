@@ -13,12 +13,15 @@ class Labelled(NamedTuple):
     message: Message
     keys: list[str]
     # The folded normal form of each token: "" if it merges into the one before, None if unknown.
+    # One that starts with a space is set off from the token before.
     labels: list[str | None]
 
     def label(self, first: int, stop: int) -> str | None:
         """The normal form of a run of tokens; None if unknown, or if a merge crosses its edge."""
         labels = self.labels[first:stop]
         if None in labels or "" in (self.labels[first], *self.labels[stop : stop + 1]):
+            return None
+        if labels[0].startswith(" "):  # type: ignore[union-attr]
             return None
         return self.joined(first, labels)  # type: ignore[arg-type]
 
@@ -39,20 +42,23 @@ def unchanged(message: Message) -> Labelled:
 
 
 def read_messages(path: Path, tokenizer: Tokenizer) -> list[Labelled]:
-    pairs = read_pairs(path)
-    messages = []
+    pairs = read_pairs(path, tokenizer.language.code)
+    language, messages = tokenizer.language, []
     # Stretches still to be aligned: the message, which of its tokens, and the normal words.
     stretches: list[tuple[Labelled, list[int], list[str]]] = []
+    spacings: list[tuple[Labelled, list[int], str]] = []
 
     def to_align(labelled: Labelled, indices: list[int], normal: str) -> None:
         words = [fold(token) for token in tokenizer(normal).tokens if is_word(token)]
+        if language.detached and f" {language.detached}" in normal:
+            spacings.append((labelled, indices, normal))
         stretches.append((labelled, [i for i in indices if is_word(labelled.keys[i])], words))
 
     views = [(rows, pairs.by_token) for rows in pairs.messages]
     if pairs.by_token and not tokenizer.language.spaced:
         # In use our segmenter cuts the text, and it cuts differently from the labellers.
         columns = (zip(*rows, strict=True) for rows in pairs.messages)
-        views += [([tuple("".join(c).replace("_", " ") for c in both)], False) for both in columns]  # type: ignore[misc]
+        views += [([tuple("".join(c).replace("_", " ") for c in both)], False) for both in columns]  # type: ignore[list-item]
     for rows, by_token in views:
         if by_token:
             message, starts = tokenizer.presplit([raw for raw, _ in rows])
@@ -66,10 +72,13 @@ def read_messages(path: Path, tokenizer: Tokenizer) -> list[Labelled]:
         for (raw, normal), indices in zip(rows, owned, strict=True):
             if fold(raw) == fold(normal):
                 continue
+            label = join(phrase_key(normal).split(" "), language)
             if by_token and (len(indices) == 1 or not normal):
-                label = join(phrase_key(normal).split(" "), tokenizer.language)
                 for i in indices:
                     labelled.labels[i] = label if is_word(labelled.keys[i]) else None
+            elif by_token and len(indices) == 2 and raw[-1] == "." and "." not in normal:
+                # An abbreviation, whose stop goes with it.
+                labelled.labels[indices[0] : indices[1] + 1] = label, ""
             else:
                 to_align(labelled, indices, normal)
 
@@ -84,4 +93,9 @@ def read_messages(path: Path, tokenizer: Tokenizer) -> list[Labelled]:
             if indices[j - 1] - indices[i] == j - i - 1:
                 label = join(words[k:m], tokenizer.language)
                 labelled.labels[indices[i] : indices[j - 1] + 1] = [label] + [""] * (j - i - 1)
+    for (message, _, labels), indices, normal in spacings:
+        for i in indices[1:]:
+            mark = f" {labels[i]}"
+            if mark[1:] == language.detached and not message.gaps[i]:
+                labels[i] = mark if f"{labels[i - 1]}{mark}" in normal else labels[i]
     return messages

@@ -1,5 +1,6 @@
 """Building the part of a model that needs no labels: the lexicon and the n-gram tables."""
 
+from functools import partial
 from pathlib import Path
 
 from joblib import Memory
@@ -53,14 +54,15 @@ def build_lexicon(
     lexemes = _lexemes(language, corpus, corpora, extra)
     targets = _targets(lexemes, language, extra)
     spoken = _pronunciations(corpora, targets)
-    sounds = learn_sounds(spoken) if spoken else {}
+    spelt = partial(sound.reordered, substitutions=language.spoken_order)
+    sounds = learn_sounds({spelt(word): phones for word, phones in spoken.items()})
     open_words = [word for word, lexeme in lexemes.items() if lexeme.standard != STANDARD]
     near = embeddings.find_neighbours(open_words, targets, vectors, corpora)
     for word, found in near.items():
         lexeme = lexemes.get(word, Lexeme(word))
         lexemes[word] = lexeme._replace(neighbours=neighbours.pack(found))
     for word in targets if sounds else ():
-        phones = spoken.get(word) or sound.pronounce(word, sounds)
+        phones = spoken.get(word) or sound.pronounce(spelt(word), sounds)
         lexemes[word] = lexemes[word]._replace(sound=phones)
     rows = sorted(lexemes.values())
     place = {lexeme.word: i for i, lexeme in enumerate(rows)}

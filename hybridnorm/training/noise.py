@@ -6,20 +6,25 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
+import numpy as np
+
 from hybridnorm.candidates.gather import homophones
 from hybridnorm.candidates.rewrite import Rewrites, pieces
 from hybridnorm.candidates.spelling import bare, skeleton
 from hybridnorm.model import Model
 from hybridnorm.ranking.features import adjacent_keys
+from hybridnorm.ranking.ngrams import NUMBER
 from hybridnorm.store.lexicon import STANDARD
 from hybridnorm.text.tokens import Message, fold, is_word, join
 from hybridnorm.training.corpus import KINDS, corpus_files, lines_for
 from hybridnorm.training.habits import Labels
 from hybridnorm.training.labelled import Labelled, unchanged
+from hybridnorm.training.ngrams import OWN_CLASS
 
 # Kinds of writer: (share of messages, rate of texting forms against the labelled files', typo rate)
 _WRITERS = ((0.35, 0, 0), (0.25, 0.2, 0.07), (0.25, 1, 0.02), (0.15, 3, 0.04))
-_CARELESS, _SHOUTING = 0.55, 0.02
+_NO_APOSTROPHE = 0.4
+_CARELESS, _SHOUTING, _COUNTED = 0.55, 0.02, 0.2
 
 
 def practice_lines(corpora: Path | None, model: Model, labels: Labels) -> Iterator[Labelled]:
@@ -74,11 +79,17 @@ class Noise:
             for text in map(fold, texts):
                 share = (lexicon.get(sms).noisy + 1) / (lexicon.get(text).noisy + 50)
                 self._variants[text][sms] = min(0.3 * share, 0.02 if is_word(sms) else 0.1)
+                if sms == text.replace("'", ""):
+                    self._variants[text][sms] = _NO_APOSTROPHE
         for (key, label), count in pairs.items():
             # A rarer variant would show the ranker a table that has every word it meets.
             if label and label != key and (count > 1 or key in model.rules.context):
-                self._variants[label][key] = count / (meant[label] + 5)
+                rate = count / (meant[label] + 5)
+                self._variants[label][key] = max(rate, self._variants[label].get(key, 0))
         self._digits = [key for key in model.rules.context if key.isdigit()]
+        words = np.arange(len(model.ngrams.classes))
+        after_number = model.ngrams.associate(np.full_like(words, NUMBER), words)
+        self._countable = ((after_number[:, 4:].mean(1) > 0.4) & (words > OWN_CLASS)).tolist()
         self._letters = [key for key in model.rules.context if len(key) == 1 and key.islower()]
         self._misspellings: dict[str, list[str]] = defaultdict(list)
         for variant, word in listed:
@@ -93,7 +104,8 @@ class Noise:
         _, texting, typos = random.choices(_WRITERS, [writer[0] for writer in _WRITERS])[0]
         careless = random.random() < _CARELESS
         shouting = random.random() < _SHOUTING
-        pieces, labels, i = [""], [], 0
+        labels: list[str | None] = []
+        pieces, i = [""], 0
         while i < len(clean.keys):
             typed, stop = self._write(clean, i, texting, typos)
             token = clean.message.tokens[i]
@@ -108,6 +120,10 @@ class Noise:
             else:
                 typed = typed.capitalize() if token[0].isupper() else typed
                 words, label = typed.split(" "), clean.label(i, stop)
+            if typos and self._can_be_counted(clean, i) and random.random() < _COUNTED:
+                digit = random.choice(self._digits)
+                pieces += (digit, " ")
+                labels.append(digit)
             for word in words:
                 pieces += (word.upper() if shouting else word.lower() if careless else word, " ")
             labels += [label] + [""] * (len(words) - 1)
@@ -117,6 +133,13 @@ class Noise:
             i = stop
         message = Message("".join(pieces), pieces)
         return unchanged(message)._replace(labels=labels)
+
+    def _can_be_counted(self, clean: Labelled, i: int) -> bool:
+        """Whether a number could stand before this word, in a line that has none there."""
+        if not (self._digits and i and clean.keys[i - 1].isalpha() and clean.message.gaps[i]):
+            return False
+        before, word = map(self._model.lexicon.get, clean.keys[i - 1 : i + 1])
+        return before.id != NUMBER and self._countable[word.id]
 
     def _look_alike(self, clean: Labelled, i: int) -> str:
         """Now and then, a number or a letter that is correct here and is also a texting form."""
@@ -150,9 +173,7 @@ class Noise:
                 return bare(key), i + 1
             if chance > 1 - 0.02 * texting and len(key) > 3:
                 # Another form of the same word: -é for -er.
-                twins = [
-                    w for w in homophones(lexeme, model.lexicon, model.language) if w[:3] == key[:3]
-                ]
+                twins = [w for w in homophones(lexeme, model.lexicon) if w[:3] == key[:3]]
                 return random.choice(twins or [key]), i + 1
         if random.random() > typos * min(len(key) - 1, 8) / 5:
             return None, i + 1

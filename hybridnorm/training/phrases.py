@@ -24,7 +24,10 @@ def _phrases(message: Labelled) -> Iterator[tuple[str, str]]:
     keys, labels = message.keys, message.labels
 
     def is_changed(i: int) -> bool:
-        return labels[i] is not None and (labels[i] != keys[i] or labels[i + 1 : i + 2] == [""])
+        # A word also changes if the next one merges with it, or is set off from it.
+        following = labels[i + 1] if i + 1 < len(keys) else None
+        seam = following is not None and following[:1] in ("", " ")
+        return labels[i] is not None and (labels[i] != keys[i] or seam)
 
     for changed, group in groupby(range(len(keys)), is_changed):
         if not changed:

@@ -20,7 +20,7 @@ from hybridnorm.store import folder as store
 from hybridnorm.store.lexicon import RARE, STANDARD, UNKNOWN
 from hybridnorm.store.rules import Rules, compile_rules, load_rules, rule_files
 from hybridnorm.text.tokens import fold, is_word
-from hybridnorm.training.convention import conform
+from hybridnorm.training.convention import conform, overruled
 from hybridnorm.training.course import Course
 from hybridnorm.training.dictionary import segmenting_words
 from hybridnorm.training.examples import Draft
@@ -46,7 +46,7 @@ def train(
     `corpora` is the language's own folder, and `cache` keeps what was counted from it.
     """
     language = language_of(lang)
-    normal = [row[1] for path in files for row in _rows(path)]
+    normal = [row[1] for path in files for row in _rows(path, lang)]
     out.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=out.parent, prefix=".training-") as scratch:
         folder = Path(scratch) / "model"
@@ -60,9 +60,8 @@ def train(
         _lexicon(folder, language, corpora, extra, cache or Path(scratch))
         draft = Draft(lang, folder, folder / store.COMPILED, rules)
         report("Reading labels")
-        messages = [m for path in files for m in read_messages(path, draft.tokenizer)]
-        if rules_folder:
-            messages = [conform(message, draft) for message in messages]
+        read = [m for path in files for m in read_messages(path, draft.tokenizer)]
+        messages = [conform(message, draft) for message in read] if rules_folder else read
         if sum(message.labels != message.keys for message in messages) < LEAST_MESSAGES:
             raise UserError(
                 f"training needs at least {LEAST_MESSAGES} messages in which a word changes; "
@@ -74,10 +73,11 @@ def train(
         report("Fitting on all of them")
         prior, ranker = course.learn()
         report("Analysing every word")
-        analyst = Analyst(draft.lexicon, draft.ngrams, rules, course.habits, prior)
+        habits = course.habits._replace(overruled=overruled(read, messages))
+        analyst = Analyst(draft.lexicon, draft.ngrams, rules, habits, prior)
         store.write_json(folder, "shortlists", _shortlists(folder, analyst))
         store.write_json(folder, "usage", count_usage(draft.tokenizer, corpora, files))
-        store.write_json(folder, "habits", course.habits._asdict())
+        store.write_json(folder, "habits", habits._asdict())
         store.write_arrays(folder, "prior", prior)
         store.write_arrays(folder, "ranker", ranker)
         store.write_manifest(folder, lang, rules=bool(rules_folder))
@@ -88,8 +88,8 @@ def train(
     report(f"Wrote {out}. Held-out ERR, on a tenth of the messages: {score:.1f}")
 
 
-def _rows(path: Path) -> list[tuple[str, str]]:
-    return [row for message in read_pairs(path).messages for row in message]
+def _rows(path: Path, lang: str) -> list[tuple[str, str]]:
+    return [row for message in read_pairs(path, lang).messages for row in message]
 
 
 def _rules(source: Path, lang: str, folder: Path, copy: bool) -> Rules:

@@ -65,7 +65,11 @@ def learn_sounds(pronunciations: dict[str, str]) -> dict[str, str]:
             (word, parts) for word, phones in sample if (parts := _align(word, phones, costs))
         ]
         counts = Counter(pair for word, parts in aligned for pair in zip(word, parts, strict=True))
-    cases = [(list(windows(w, i)), part) for w, parts in aligned for i, part in enumerate(parts)]
+    cases = [
+        case
+        for word, parts in aligned
+        for case in zip(zip(*windows(word), strict=True), parts, strict=True)
+    ]
     guesses = [""] * len(cases)
     sounds: dict[str, str] = {}
     # A wider window earns a rule only where the narrower ones go wrong.

@@ -1,0 +1,41 @@
+import pytest
+
+from hybridnorm import Normalizer
+from hybridnorm.candidates import affixes, rewrite
+from hybridnorm.loading import load_model
+
+
+@pytest.mark.parametrize(
+    ("lang", "source", "word", "reading"),
+    [
+        ("en", "spelling", "tranfser", "transfer"),
+        ("en", "spelling", "heeeelllloooo", "hello"),
+        ("en", "spelling", "pymnt", "payment"),
+        ("en", "spelling", "thankyou", "thank you"),
+        ("en", "sound", "fotograf", "photograph"),
+        ("en", "sound", "upd8", "update"),
+        ("en", "rewrite", "somethin", "something"),
+        ("en", "neighbours", "tmrw", "tomorrow"),
+        ("fr", "sound", "cado", "cadeau"),
+        ("fr", "spelling", "lenvie", "l'envie"),
+        ("id", "spelling", "buku2", "buku-buku"),
+        ("th", "sound", "อากาด", "อากาศ"),
+    ],
+)
+def test_a_source_proposes_the_reading(lang, source, word, reading):
+    assert reading in load_model(lang).analyst.sources(word)[source]
+
+
+def test_rewrites_carry_over_to_new_words():
+    rewriter = rewrite.Rewriter(rewrite.learn([("nite", "night"), ("lite", "light")]))
+    assert rewriter.propose("fite", {"fight", "fit"}) == ["fight"]
+    assert rewriter.score("fite", "fight") > rewriter.score("fite", "fist")
+
+
+def test_a_prefix_may_replace_the_first_letter():
+    assert "padat" in affixes.stems("pemadatan", ["pem:p"], ["an"])
+
+
+def test_a_thai_phrase_is_shared_out_among_its_tokens():
+    normalizer = Normalizer("th", phrases={"ทำไร": "ทำอะไร"})
+    assert normalizer.normalize_tokens(["ทำ", "ไร", "อยู่"]) == ["ทำ", "อะไร", "อยู่"]
