@@ -136,12 +136,6 @@ def test_check_names_the_cases_that_an_entry_changes(phrases):
     assert "'pls' changes cases.tsv, line 3" in shipped
 
 
-def test_check_protects_only_standard_elisions(phrases):
-    table = write("t.tsv", "c'est\tces\nj'suis\tje suis\n")
-    output = phrases("check", table, "--lang", "fr", status=1)
-    assert 'line 1: "c\'est" would override' in output and output.count("override") == 1
-
-
 def test_check_takes_folders_and_their_language(phrases):
     write("fr/a.tsv", "maison\tmanoir\nzqx\tun\n")
     write("fr/b.csv", "zqx,deux\n")

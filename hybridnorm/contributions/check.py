@@ -1,6 +1,5 @@
 """What a reviewer wants to know about phrase tables before they join rules/."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -127,8 +126,5 @@ def _harms(entry: Entry, model: Model) -> Iterator[str]:
         yield str(error)
     if any(map(model.rules.is_obscene, (standard, *model.tokenizer(standard).tokens))):
         yield f"{sms!r} would bring in an obscenity"
-    overrides = use == "safe" and fold(standard) != sms
-    # The spelling dictionary has j'suis too, but a standard elision never precedes a consonant.
-    is_slurred = model.language.elisions and re.match(r"\w'[bcdfgj-np-tvwxz]", sms)
-    if overrides and not is_slurred and model.lexicon.get(sms).standard == STANDARD:
+    if use == "safe" and fold(standard) != sms and model.lexicon.get(sms).standard == STANDARD:
         yield f"{sms!r} would override a standard word; set its use to context"
