@@ -56,7 +56,7 @@ EXAMPLES = {
     "slt, jsuis en retard dsl": "salut, je suis en retard désolé",
     "karna ujan dri pagi": "karena hujan dari pagi",
     "halo teman2": "halo teman-teman",
-    "sy blm tau, nnti dikabarin": "saya belum tahu, nanti dikabari",
+    "sy blm bs dtg hr ini": "saya belum bisa datang hari ini",
     "ขอโทด": "ขอโทษ",
     "รักมากกกกก": "รักมาก",
     "ไม่เปนไร": "ไม่เป็นไร",
