@@ -59,10 +59,13 @@ def test_explain():
 
 
 def test_in_doubt_the_word_stays_and_its_guesses_are_offered():
-    result = Normalizer(threshold=1).explain("my apointmnet is today")
-    (doubt,) = result.doubts
-    assert (result.edits, doubt.original, doubt.replacement) == ([], "apointmnet", "apointmnet")
-    assert doubt.alternatives[0].text == "appointment"
+    text = "is that ur car n wen r u goin 2 sy it"
+    guesses = {edit.start: edit.replacement for edit in Normalizer().explain(text).edits}
+    doubts = [d for d in Normalizer(threshold=1).explain(text).doubts if d.start in guesses]
+    assert doubts
+    for doubt in doubts:
+        assert doubt.replacement == doubt.original == text[doubt.start : doubt.end]
+        assert doubt.alternatives[0].text == guesses[doubt.start]
 
 
 @pytest.mark.parametrize(

@@ -32,4 +32,5 @@ def test_the_index_in_sqlite_answers_as_symspellpy_does(lexicon, reference, dist
         typos.append(word)
     for typo in typos:
         expected = [found.term for found in reference.lookup(typo, Verbosity.ALL, distance)]
-        assert gather.symspell(typo, lexicon, distance) == expected, typo
+        # symspellpy lists some one-letter words twice, the second time at too great a distance.
+        assert gather.symspell(typo, lexicon, distance) == list(dict.fromkeys(expected)), typo
