@@ -31,7 +31,7 @@ def child(system, path, table):
         method = options.pop("method", "normalize")
         normalizer = Normalizer(**options)
         call = getattr(normalizer, method if method != "pipe" else "normalize")
-    call("wt did u sy")
+    call("wt did u sy tranfsre")
     times = []
     with open(path, encoding="utf-8") as file:
         lines = map(str.rstrip, file)

@@ -19,6 +19,8 @@ class Language(NamedTuple):
     elisions: tuple[str, ...] = ()
     # Standard words are often written for others that sound the same (a, à).
     homophones: bool = False
+    # Search every source for an unseen word too, at three times the cost of a glance.
+    thorough: bool = True
     # Also propose words that are one sound away.
     near_sounds: bool = False
     # Substitutions that put letters in the order in which they are spoken.
@@ -49,6 +51,7 @@ LANGUAGES = {
             digits=("o", "one", "to", "e", "for", "five", "six", "seven", "ate|eight", "nine|ight"),
             numerals=("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
             dictionary="scowl",
+            thorough=False,
         ),
         Language(
             "fr",
@@ -66,6 +69,7 @@ LANGUAGES = {
             "Bahasa Indonesia",
             digits=("o", "i", "dua", "e", "a", "s", "g", "tu", "b", "g"),
             dictionary="id_ID",
+            thorough=False,
             loose_dictionary=True,
             tight_stops=True,
             clitics=("nya", "ku", "mu", "lah", "kah", "pun"),

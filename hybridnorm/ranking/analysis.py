@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hybridnorm.candidates.affixes import stems
-from hybridnorm.candidates.gather import gather, homophones
+from hybridnorm.candidates.gather import gather, glance, homophones
 from hybridnorm.candidates.rewrite import Rewriter, Rewrites
 from hybridnorm.ranking.features import Describer
 from hybridnorm.ranking.network import layers, softmax
@@ -98,9 +98,9 @@ class Analyst:
             else Lexeme(*lexeme[:-2], self.lexicon.pronounce(key), lexeme[-1])
         )
 
-    def sources(self, key: str, thorough: bool = True) -> dict[str, list[str]]:
+    def sources(self, key: str) -> dict[str, list[str]]:
         """What each candidate source proposes, even for a standard word."""
-        return gather(self.lexeme(key), self.lexicon, self.rewriter(key), self.usual, thorough)
+        return gather(self.lexeme(key), self.lexicon, self.rewriter(key), self.usual)
 
     def candidates(self, key: str, always: bool = False) -> list[str]:
         """The word and its possible readings. `always` asks the sources about any word."""
@@ -112,8 +112,10 @@ class Analyst:
             pass
         elif always or self.is_open(key):
             # Known words are searched ahead of time. Rules leave little but typos among the rest.
-            thorough = always or self.knows(key) or not self.rules.fixed
-            found += (text for texts in self.sources(key, thorough).values() for text in texts)
+            if always or self.language.thorough or self.knows(key) or not self.rules.fixed:
+                found += (text for texts in self.sources(key).values() for text in texts)
+            else:
+                found += glance(key, self.lexicon, self.usual)
         elif self.language.homophones and key.replace("'", "").isalpha():
             found += homophones(self.lexeme(key), self.lexicon)
         return list(dict.fromkeys(found))
@@ -156,10 +158,13 @@ class Analyst:
             block = self.describe(key, readings)
             features = block[:, 2:].view(np.float16).astype(np.float32)
             scores = layers(self.prior, features, None)[-1].tolist()
+            chances = softmax(scores)
             # The word itself and its readings in rules/ come first, and are always weighed.
             ruled = len(self.rules.context.get(key, ()))
-            kept = [i for i, p in enumerate(softmax(scores)) if i <= ruled or p >= least]
-            if len(kept) > 1:
+            kept = [i for i, p in enumerate(chances) if i <= ruled or p >= least]
+            # No context makes a change of what is almost surely a name or a foreign word.
+            is_name = not ruled and lexeme.standard != STANDARD and chances[0] > 1 - 5 * least
+            if len(kept) > 1 and not is_name:
                 # Among those kept, so that a shortlist gives what all candidates gave.
                 block, priors = block[kept], softmax([scores[i] for i in kept])
                 block[:, -1].view(np.float16)[:] = [log(p + 1e-4) for p in priors]
@@ -167,7 +172,7 @@ class Analyst:
                 first, last = block[best, :2].tolist()
                 texts = [key, *(self._cased(key, readings[i]) for i in kept[1:])]
                 change = round(1 - priors[0], 2)
-                sure = texts[best] if best and priors[best] >= SURE_PRIOR and not foreign else ""
+                sure = texts[best] if best and priors[best] >= SURE_PRIOR else ""
                 facts = first, last, change, unknown, foreign, sure
                 return Analysis(*facts, texts, block.tobytes())
         return Analysis(*self.describer.numbers(key), 0.0, unknown, foreign)

@@ -14,7 +14,7 @@ from hybridnorm.training import examples
 from hybridnorm.training.embeddings import listed_pairs
 from hybridnorm.training.examples import FOLDS, NO_PRIOR, Draft, Lesson
 from hybridnorm.training.fit import fit
-from hybridnorm.training.habits import count_labels, learned_phrases, variant_pairs
+from hybridnorm.training.habits import learned_phrases, variant_pairs
 from hybridnorm.training.labelled import Labelled
 from hybridnorm.training.noise import Noise, practice_lines
 
@@ -28,7 +28,7 @@ PRIOR, RANKER = (48, 10_000), (64, 55_000)
 class Course:
     def __init__(self, draft: Draft, messages: list[Labelled], corpora: Path | None) -> None:
         self.labelled = [Lesson(m, _fold_of(m), 1.0) for m in messages]
-        phrases = learned_phrases(messages, count_labels(messages, draft.lexicon))
+        phrases = learned_phrases(messages, draft.lexicon)
         habits = examples.learn_habits(draft, messages, phrases)
         listed = [(v, w) for v, w, source in listed_pairs(corpora) if source == LISTED]
         fixed = draft.rules.fixed

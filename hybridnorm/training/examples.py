@@ -3,6 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,10 +52,10 @@ class _FoldAnalyst(Analyst):
     def rewriter(self, word: str) -> rewrite.Rewriter:
         return self.rewriters[_word_fold(word)]
 
-    def sources(self, key: str, thorough: bool = True) -> dict[str, list[str]]:
-        if (key, thorough) not in self.memo:
-            self.memo[key, thorough] = super().sources(key, thorough)
-        return self.memo[key, thorough]
+    def sources(self, key: str) -> dict[str, list[str]]:
+        if key not in self.memo:
+            self.memo[key] = super().sources(key)
+        return self.memo[key]
 
     def describe(self, key: str, readings: Sequence[str]) -> np.ndarray:
         state = (key, tuple(self.habits.labels.get(key, {}).items()), tuple(readings))
@@ -70,6 +71,8 @@ class Draft(Model):
 
     def __init__(self, lang: str, folder: Path, compiled: Path, rules: Rules) -> None:
         super().__init__(lang, folder, compiled, rules)
+        # Training meets every word many times over, and has the memory to keep them all.
+        self.lexicon.get = cache(self.lexicon.get)
         self.analyst = Analyst(self.lexicon, self.ngrams, rules, Habits({}, {}, {}, {}), NO_PRIOR)
 
     def _learned_phrases(self) -> list[str]:

@@ -32,17 +32,16 @@ def count_labels(
     }
 
 
-def learned_phrases(messages: Sequence[Labelled], labels: Labels) -> list[str]:
-    """Well-supported phrases whose reading is not just that of each of their words."""
+def learned_phrases(messages: Sequence[Labelled], lexicon: Lexicon) -> list[str]:
+    """Well-supported phrases whose usual reading is not just that of each of their words."""
+    singles = count_labels(messages, lexicon)
+    mined = sorted({sms for sms, _ in mine_phrases(messages)} - singles.keys())
+    labels = count_labels(messages, lexicon, mined)
 
-    def word_by_word(phrase: str) -> str:
-        counts = (labels.get(word) or {word: 1} for word in phrase.split(" "))
-        return " ".join(max(labelled, key=labelled.__getitem__) for labelled in counts)
+    def usual(key: str) -> str:
+        return next(iter(labels.get(key) or [key]))
 
-    mined = mine_phrases(messages)
-    return sorted(
-        {sms for sms, standard in mined if sms not in labels and standard != word_by_word(sms)}
-    )
+    return [sms for sms in mined if usual(sms) != " ".join(map(usual, sms.split(" ")))]
 
 
 def variant_pairs(labels: Labels) -> list[tuple[str, str]]:

@@ -116,7 +116,8 @@ def _extra_words(normal: list[str], language: Language, rules: Rules) -> dict[st
 def _lexicon(
     folder: Path, language: Language, corpora: Path | None, extra: dict[str, int], cache: Path
 ) -> None:
-    built = cache / f"lexicon-{joblib.hash((__version__, language, corpus_state(corpora), extra))}"
+    sources = __version__, language.code, corpus_state(corpora), extra
+    built = cache / f"lexicon-{joblib.hash(sources)}"
     if not (built / store.MANIFEST).exists():
         built.mkdir(parents=True, exist_ok=True)
         build_lexicon(built, language, corpora, extra, joblib.Memory(cache, verbose=0))
