@@ -106,7 +106,8 @@ def _decide(
     text, confidence = guesses[0]
     stage = "phrase" if stop - first > 1 else _stage(analysis.readings[0], text, model)
     # Only a name can mend a name: Wendesday, but not Barratt.
-    named = stage == "suggestion" and is_named(message, first) and not text[0].isupper()
+    named = (is_named if stage == "suggestion" else starts_name)(message, first)
+    named = named and stage != "phrase" and not text[0].isupper()
     if confidence >= threshold and not named:
         return [Change(first, stop, text, stage, confidence, guesses[1:])]
     if stop - first == 1 and confidence >= DOUBT:

@@ -8,7 +8,7 @@ from hybridnorm.store.lexicon import Lexeme, Lexicon
 from hybridnorm.text.tokens import join
 
 # How many words one source may propose, and how many in a hurry.
-_SYMSPELL, _REWRITES, _SPLITS, _HURRIED = 6, 4, 2, 3
+_SYMSPELL, _REWRITES, _SPLITS, _HURRIED = 6, 4, 2, 4
 
 
 def symspell(word: str, lexicon: Lexicon, distance: int) -> list[str]:
@@ -54,11 +54,16 @@ def glance(word: str, lexicon: Lexicon, usual: dict[str, str]) -> list[str]:
     short = forms[0]
     # The deletes of one letter also find most of the words that are two edits away.
     words = lexicon.indexed(spelling.deletes(short, 1))
-    near = spelling.closest(short, words, 1, ranks)[:_HURRIED]
+    near = spelling.closest(short, words, 1, ranks)
+    # A letter doubled or not is the commonest slip, and goes before commoner words.
+    letters = spelling.squeezed(short)
+    near = sorted(near, key=lambda text: spelling.squeezed(text) != letters)[:_HURRIED]
     if not near or len(short) < 6 or not short.isalpha() or len(forms) > 1:
         spoken = sound.read_aloud(short, language.digits)[0]
         keys = spelling.keys(spoken, language.vowels) + sound.keys(lexicon.pronounce(word))[:1]
-        alike = sorted(set(lexicon.indexed(keys)), key=lambda w: (OSA.distance(spoken, w), ranks[w]))
+        alike = sorted(
+            set(lexicon.indexed(keys)), key=lambda w: (OSA.distance(spoken, w), ranks[w])
+        )
         if not near and len(short) > 5:
             near = spelling.closest(short, words, spelling.DISTANCE, ranks)[:2]
         near += alike[:2]

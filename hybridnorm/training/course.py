@@ -20,7 +20,7 @@ from hybridnorm.training.noise import Noise, practice_lines
 
 # How much a noised line counts against a labelled message: with rules/, and in a model that is
 # to follow the habits of its files.
-PRACTICE_WEIGHT, LIGHT_WEIGHT = 0.3, 0.02
+PRACTICE_WEIGHT, LIGHT_WEIGHT = 0.15, 0.02
 # Hidden units and strength of weight decay, chosen on held-out folds and on the dev files.
 PRIOR, RANKER = (48, 10_000), (64, 55_000)
 
@@ -38,6 +38,8 @@ class Course:
         self.drafts = examples.fold_drafts(draft, self.labelled, phrases, pairs)
         noise = Noise(draft, messages, self.habits.rewrites, listed)
         weight = PRACTICE_WEIGHT if fixed else LIGHT_WEIGHT
+        if draft.language.homophones:
+            weight /= 2  # nearly every word of a line is then an example
         self.practice = []
         for i, line in enumerate(practice_lines(corpora, draft, habits.labels)):
             for typed in (noise.apply(line), noise.apply(line)):

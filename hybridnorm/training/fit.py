@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import block_diag
 from scipy.sparse import csr_array
 from tqdm import trange
 
@@ -25,6 +26,13 @@ class Examples(NamedTuple):
     sizes: np.ndarray
     answers: np.ndarray
     weights: np.ndarray
+
+
+def fit_committee(examples: Examples, hidden: int, restraint: float, members: int) -> Arrays:
+    """Several networks side by side, as one wider network that gives their mean score."""
+    nets = [fit(examples, hidden, restraint, seed) for seed in range(members)]
+    merged = {key: np.concatenate([net[key] for net in nets], -1) for key in nets[0]}
+    return merged | {"w2": block_diag(*(net["w2"] for net in nets)), "w3": merged["w3"] / members}
 
 
 def fit(examples: Examples, hidden: int, restraint: float, seed: int = 0) -> Arrays:

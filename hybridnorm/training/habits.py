@@ -38,10 +38,14 @@ def learned_phrases(messages: Sequence[Labelled], lexicon: Lexicon) -> list[str]
     mined = sorted({sms for sms, _ in mine_phrases(messages)} - singles.keys())
     labels = count_labels(messages, lexicon, mined)
 
-    def usual(key: str) -> str:
-        return next(iter(labels.get(key) or [key]))
+    def usual(key: str, counts: Labels) -> str:
+        return next(iter(counts.get(key) or [key]))
 
-    return [sms for sms in mined if usual(sms) != " ".join(map(usual, sms.split(" ")))]
+    return [
+        sms
+        for sms in mined
+        if usual(sms, labels) != " ".join(usual(word, singles) for word in sms.split(" "))
+    ]
 
 
 def variant_pairs(labels: Labels) -> list[tuple[str, str]]:
