@@ -41,7 +41,7 @@ def run(message: Message, model: Model, own: Own | None, threshold: float) -> li
     if changes and is_foreign(words):
         changes = [c for c in changes if model.lexicon.get(words[c.first].key).foreign < _NATIVE]
     if threshold > SURE_PRIOR:
-        changes = [c for c in changes if not c.text or c.confidence >= threshold]
+        changes = [_doubted(c) if c.text and c.confidence < threshold else c for c in changes]
     if own and (theirs := _own_phrases(message, words, own)):
         taken = {i for change in theirs for i in range(change.first, change.stop)}
         changes = theirs + [c for c in changes if taken.isdisjoint(range(c.first, c.stop))]
@@ -113,6 +113,13 @@ def _decide(
     if stop - first == 1 and confidence >= DOUBT:
         return [Change(first, stop, "", stage, round(chances[0], 3), guesses)]
     return []
+
+
+def _doubted(change: Change) -> Change:
+    guesses = [Suggestion(change.text, change.confidence), *change.alternatives]
+    return change._replace(
+        text="", confidence=round(1 - change.confidence, 3), alternatives=guesses
+    )
 
 
 def _stage(key: str, reading: str, model: Model) -> str:

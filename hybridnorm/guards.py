@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from hybridnorm.store.rules import Rules
-from hybridnorm.text.tokens import Message
+from hybridnorm.text.tokens import APOSTROPHES, Message
 from hybridnorm.words import Word
 
 _OPERATORS = frozenset("=+×÷")
+_PARTICLES = frozenset(("al", "bin", "da", "de", "del", "der", "di", "dos", "el", "la", "van"))
 
 
 def is_protected(message: Message, keys: Sequence[str], index: int, rules: Rules) -> bool:
@@ -18,6 +19,8 @@ def is_protected(message: Message, keys: Sequence[str], index: int, rules: Rules
         return False
     before = keys[index - 1]
     if before[-1].isdigit() and keys[index] in rules.units and before.lstrip("$£€")[0].isdigit():
+        return True
+    if _is_inside_name(message, index):
         return True
     if len(token) > 3 or (token.isalpha() and (len(token) > 1 or token.islower())):
         return False
@@ -33,6 +36,18 @@ def is_protected(message: Message, keys: Sequence[str], index: int, rules: Rules
     )
 
 
+def _is_inside_name(message: Message, index: int) -> bool:
+    """Jeanne d'Arc, Punta del Este, the Ford T."""
+    tokens = message.tokens
+    token, after = tokens[index], "".join(tokens[index + 1 : index + 2])
+    if token[-1] in APOSTROPHES and not message.gaps[index + 1]:
+        return after.istitle() and len(token) > 1
+    if token in _PARTICLES:
+        return after.istitle() and tokens[index - 1].istitle()
+    is_letter = len(token) == 1 and token.isupper() and after.islower()
+    return is_letter and len(tokens[index - 1]) > 1 and is_named(message, index - 1)
+
+
 def _is_symbol(keys: Sequence[str], index: int) -> bool:
     """Whether a lone letter is a whole answer (Y), or part of a formula (n + 1)."""
     if len(keys) < 3 and not index and (len(keys) == 1 or keys[1][0] in ".!"):
@@ -45,7 +60,7 @@ def is_named(message: Message, index: int) -> bool:
     return (
         message.tokens[index].istitle()
         and message.tokens[index - 1][0].isalpha()
-        and message.text[0].isupper()
+        and not message.text[0].islower()
         and not message.starts_sentence(index)
     )
 

@@ -151,7 +151,9 @@ class Analyst:
     ) -> Analysis:
         """Keep those of the readings, by default all candidates, that are plausible."""
         lexeme = self.lexicon.get(key)
-        unknown = not lexeme.standard and key.isalpha()
+        unknown = not lexeme.standard and (key.isalpha() or not key.isascii())
+        # Without spaces, a name is cut into syllables, of which some are rare words.
+        unknown |= not self.language.spaced and lexeme.noisy < 2
         foreign = lexeme.standard != STANDARD and lexeme.foreign > lexeme.zipf + 5
         readings = self.candidates(key) if readings is None else readings
         if len(readings) > 1:

@@ -15,7 +15,8 @@ from hybridnorm.text.tokens import Message
 
 # Class embeddings: two words before, two after, and both ends of the reading and of the word.
 SLOTS = 7
-_OFFSETS = (np.arange(SLOTS) * CLASSES)[:, None]
+# The slot of each row of `numbers`, whose order puts the sides of the two pairs in blocks.
+_OFFSETS = np.array([0, 3, 1, 5, 4, 2, 6])[:, None] * CLASSES
 _EDGE = settled(EDGE)
 # Packing bytes is several times quicker than making an array from tuples.
 _SITUATION, _NUMBERS = Struct("30f").pack, Struct("7n").pack
@@ -102,19 +103,19 @@ class Context:
             size = len(analysis.readings)
             blocks.append(analysis.rows)
             situations.append(self._situation(first, stop) * size)
-            before = padded[first].last, padded[first + 1].last
-            after = padded[stop + 2].first, padded[stop + 3].first
-            around.append(_NUMBERS(*before, *after, 0, 0, row) * size)
+            far = padded[first].last, padded[stop + 3].first
+            left, right = padded[first + 1].last, padded[stop + 2].first
+            around.append(_NUMBERS(*far, left, 0, 0, right, row) * size)
             row += size
         block = np.frombuffer(b"".join(blocks), np.uint16).reshape(row, -1)
         numbers = np.frombuffer(b"".join(around), np.intp).reshape(row, -1).T.copy()
-        numbers[4:6] = block[:, :2].T
+        numbers[4:2:-1] = block[:, :2].T
         # The row in which each reading's word is kept: every reading is also compared with that.
         kept = numbers[6].copy()
         numbers[6] = numbers[4].take(kept)
-        pairs = ngrams.associate(numbers[1::4].T, numbers[4:1:-2].T).reshape(row, -1)
+        pairs = ngrams.associate(numbers[2:4], numbers[4:6])
         situation = np.frombuffer(b"".join(situations), np.float32).reshape(row, -1)
-        parts = block[:, 2:].view(np.float16), situation, pairs, pairs.take(kept, 0)
+        parts = block[:, 2:].view(np.float16), situation, *pairs, *pairs.take(kept, 1)
         return np.concatenate(parts, 1), ngrams.classes.take(numbers) + _OFFSETS
 
 

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Container, Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 LONGEST_PHRASE = 8
@@ -26,6 +27,10 @@ class PhraseIndex:
         self._keys = [*sorted(keys), "\U0010ffff" * 2]
         self._spaced = spaced
 
+    @cached_property
+    def _heads(self) -> frozenset[str]:
+        return frozenset(map(self.head, self._keys))
+
     def head(self, text: str) -> str:
         """The start of a text, up to the first place where a token could end."""
         if not self._spaced:
@@ -34,6 +39,8 @@ class PhraseIndex:
 
     def followers(self, key: str) -> Container[str]:
         """The heads of what follows this token in longer keys. Most tokens have none."""
+        if self.head(key) not in self._heads:
+            return ()
         keys, size, heads = self._keys, len(key), []
         at = bisect_right(keys, key, 0, len(keys) - 1)
         while keys[at].startswith(key) and at < len(keys) - 1:

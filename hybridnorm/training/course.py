@@ -13,7 +13,7 @@ from hybridnorm.text.tokens import fold
 from hybridnorm.training import examples
 from hybridnorm.training.embeddings import listed_pairs
 from hybridnorm.training.examples import FOLDS, NO_PRIOR, Draft, Lesson
-from hybridnorm.training.fit import fit
+from hybridnorm.training.fit import fit, fit_committee
 from hybridnorm.training.habits import learned_phrases, variant_pairs
 from hybridnorm.training.labelled import Labelled
 from hybridnorm.training.noise import Noise, practice_lines
@@ -23,6 +23,7 @@ from hybridnorm.training.noise import Noise, practice_lines
 PRACTICE_WEIGHT, LIGHT_WEIGHT = 0.15, 0.02
 # Hidden units and strength of weight decay, chosen on held-out folds and on the dev files.
 PRIOR, RANKER = (48, 10_000), (64, 55_000)
+COMMITTEE = 4
 
 
 class Course:
@@ -55,7 +56,11 @@ class Course:
         # The ranker also meets readings that the prior would only just have dropped.
         for draft in self.drafts:
             draft.use_prior(prior, LEAST_PRIOR / 4)
-        return prior, fit(examples.ranker_examples(lessons, self.drafts), *RANKER)
+        # Rules leave the ranker less to learn, and a shipped model has to be quick.
+        members = 1 if self.drafts[0].rules.fixed else COMMITTEE
+        return prior, fit_committee(
+            examples.ranker_examples(lessons, self.drafts), *RANKER, members
+        )
 
     def held_out_score(self) -> float:
         """ERR on the messages of one fold, for a model that has seen none of their labels."""

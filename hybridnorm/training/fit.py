@@ -12,10 +12,11 @@ from hybridnorm.ranking.network import layers
 from hybridnorm.ranking.ngrams import CLASSES
 from hybridnorm.store.folder import Arrays
 
-_BATCH, _RATE = 256, 0.004
+_BATCH, _RATE = 128, 0.004
 # Embeddings can memorise a small training set, so they decay faster and are often hidden.
 _EMBEDDING_DECAY, _EMBEDDING_DROPOUT = 10, 0.25
-_EPOCHS, _LEAST_STEPS, _MOST_STEPS = 4, 800, 6000
+# How often an example of weight 1 is drawn.
+_PASSES, _LEAST_STEPS, _MOST_STEPS = 22, 600, 10_000
 
 
 class Examples(NamedTuple):
@@ -53,7 +54,7 @@ def fit(examples: Examples, hidden: int, restraint: float, seed: int = 0) -> Arr
         net["embeddings"] = np.zeros((SLOTS * CLASSES + 1, hidden), np.float32)
     momentum, energy = ({k: np.zeros_like(v) for k, v in net.items()} for _ in range(2))
     starts = np.cumsum(examples.sizes) - examples.sizes
-    steps = int(np.clip(_EPOCHS * len(starts) / _BATCH, _LEAST_STEPS, _MOST_STEPS))
+    steps = int(np.clip(_PASSES * examples.weights.sum() / _BATCH, _LEAST_STEPS, _MOST_STEPS))
     # Drawing by weight, and not weighting the loss, keeps every step equally informative.
     draws = random.choice(len(starts), (steps, _BATCH), p=examples.weights / examples.weights.sum())
     for step in trange(steps, desc="fitting", disable=None, leave=False):

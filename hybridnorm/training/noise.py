@@ -171,7 +171,7 @@ class Noise:
             chance = random.random()
             if chance < 0.1 * texting and bare(key) != key:
                 return bare(key), i + 1
-            if chance > 1 - 0.02 * texting and len(key) > 3:
+            if chance > 1 - 0.05 * texting and len(key) > 3:
                 # Another form of the same word: -é for -er.
                 twins = [w for w in homophones(lexeme, model.lexicon) if w[:3] == key[:3]]
                 return random.choice(twins or [key]), i + 1

@@ -33,7 +33,7 @@ def count_usage(tokenizer: Tokenizer, corpora: Path | None, files: Sequence[Path
     if not tokenizer.language.spaced:
         return {}
     lines = [lines_for(p, "counting") for kind in KINDS for p in corpus_files(corpora, kind)]
-    lines += map(_normal_lines, files)
+    lines += (_normal_lines(path, tokenizer.language.code) for path in files)
     texts = [list(dict.fromkeys(islice(_closed(source), _SENTENCES))) for source in lines]
     sources = [[list(map(intern, tokenizer(s).tokens)) for s in text] for text in texts]
     closed, sentences = list(chain(*texts)), list(chain(*sources))
@@ -46,8 +46,8 @@ def count_usage(tokenizer: Tokenizer, corpora: Path | None, files: Sequence[Path
     }
 
 
-def _normal_lines(path: Path) -> Iterator[str]:
-    pairs = read_pairs(path)
+def _normal_lines(path: Path, lang: str) -> Iterator[str]:
+    pairs = read_pairs(path, lang)
     for message in pairs.messages:
         line = " ".join(normal for _, normal in message if normal)
         yield re.sub(r" (?=[.,!?])", "", line) if pairs.by_token else line
