@@ -1,6 +1,7 @@
 """Deriving the SQLite files and arrays that make a model folder quick to open and to query."""
 
 import os
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -78,7 +79,9 @@ def compile_analyses(model: Model, compiled: Path, stamp: int) -> None:
                 plain[number] = key
                 continue
             *facts, readings, block = analysis
-            yield key, "\n".join(context.get(key, ())), *facts, "\n".join(readings), block
+            # A third of the size, so that more rows share a page.
+            packed = block and zlib.compress(block)
+            yield key, "\n".join(context.get(key, ())), *facts, "\n".join(readings), packed
 
     weights = read_arrays(model.folder, "ranker")
     _write_mappable(compiled, "ranker", {k: v.astype(np.float32) for k, v in weights.items()})

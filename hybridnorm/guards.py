@@ -6,14 +6,14 @@ from hybridnorm.store.rules import Rules
 from hybridnorm.text.tokens import APOSTROPHES, Message
 from hybridnorm.words import Word
 
-_OPERATORS = frozenset("=+×÷")
+_OPERATORS = frozenset("=+×÷<>")
 _PARTICLES = frozenset(("al", "bin", "da", "de", "del", "der", "di", "dos", "el", "la", "van"))
 
 
 def is_protected(message: Message, keys: Sequence[str], index: int, rules: Rules) -> bool:
     """True for the unit in `20 mg`, and for the code in `seat b4` or `Block C`."""
     token = message.tokens[index]
-    if len(token) == 1 and token.isalpha() and _is_symbol(keys, index):
+    if len(token) == 1 and token.isalpha() and _is_symbol(message, index):
         return True
     if not index:
         return False
@@ -48,11 +48,18 @@ def _is_inside_name(message: Message, index: int) -> bool:
     return is_letter and len(tokens[index - 1]) > 1 and is_named(message, index - 1)
 
 
-def _is_symbol(keys: Sequence[str], index: int) -> bool:
-    """Whether a lone letter is a whole answer (Y), or part of a formula (n + 1)."""
-    if len(keys) < 3 and not index and (len(keys) == 1 or keys[1][0] in ".!"):
+def _is_symbol(message: Message, index: int) -> bool:
+    """Whether a lone letter is a whole answer (Y), an initial, or part of a formula (n + 1)."""
+    tokens = message.tokens
+    if (
+        tokens[index].isupper()
+        and tokens[index + 1 : index + 2] == ["."]
+        and index + 2 < len(tokens)
+    ):
+        return tokens[index + 2].istitle() and tokens[index + 2] != "I"
+    if len(tokens) < 3 and not index and (len(tokens) == 1 or tokens[1][0] in ".!"):
         return True
-    return not _OPERATORS.isdisjoint(keys[max(index - 1, 0) : index + 2])
+    return not _OPERATORS.isdisjoint(tokens[max(index - 1, 0) : index + 2])
 
 
 def is_named(message: Message, index: int) -> bool:

@@ -16,7 +16,7 @@ from hybridnorm.store.folder import COMPILED, MANIFEST, read_manifest
 from hybridnorm.store.rules import Rules, compile_rules, load_rules, rules_stamp
 
 # Raise this whenever the same sources would compile to something else.
-_COMPILER = 3
+_COMPILER = 4
 _lock = threading.Lock()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
@@ -45,8 +45,15 @@ def load_model(lang: str | None = None, folder: str | os.PathLike[str] | None = 
 
 def compile_shipped() -> None:
     """For the package build."""
-    for manifest in DATA.glob(f"*/{MANIFEST}"):
-        open_model(manifest.parent)
+    from concurrent.futures import ProcessPoolExecutor
+
+    folders = sorted(manifest.parent for manifest in DATA.glob(f"*/{MANIFEST}"))
+    with ProcessPoolExecutor(min(len(folders), os.cpu_count() or 1)) as pool:
+        list(pool.map(_compile, folders))
+
+
+def _compile(folder: Path) -> None:
+    open_model(folder)  # a Model cannot be sent back to another process
 
 
 @lru_cache

@@ -1,5 +1,6 @@
 """A model folder, opened: what the cascade looks things up in."""
 
+import zlib
 from collections.abc import Container, Iterable
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -108,4 +109,5 @@ class Model:
         row = self._analyses.execute("SELECT * FROM analyses WHERE key = ?", (key,)).fetchone()
         if row is None or row[1] != "\n".join(self.rules.context.get(key, ())):
             return self.analyst.analyse(key) if guess or self.analyst.knows(key) else UNSEEN
-        return tuple.__new__(Analysis, (*row[2:-2], row[-2].splitlines(), row[-1]))
+        readings, rows = row[-2].splitlines(), row[-1] and zlib.decompress(row[-1])
+        return tuple.__new__(Analysis, (*row[2:-2], readings, rows))

@@ -27,9 +27,9 @@ def test_a_source_proposes_the_reading(lang, source, word, reading):
 
 
 def test_rewrites_carry_over_to_new_words():
-    rewriter = rewrite.Rewriter(rewrite.learn([("nite", "night"), ("lite", "light")]))
-    assert rewriter.propose("fite", {"fight", "fit"}) == ["fight"]
-    assert rewriter.score("fite", "fight") > rewriter.score("fite", "fist")
+    rewriter = rewrite.Rewriter(rewrite.learn([("foto", "photo"), ("fone", "phone")]))
+    assert rewriter.propose("fase", {"phase", "case"}) == ["phase"]
+    assert rewriter.score("fase", "phase") > rewriter.score("fase", "case")
 
 
 def test_a_prefix_may_replace_the_first_letter():

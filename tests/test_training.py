@@ -118,14 +118,14 @@ def labelled(tmp_path, *lines):
 
 
 def test_pairs_are_aligned(tmp_path):
-    (message,) = labelled(tmp_path, "idk y u r some where\tI don't know why you are somewhere.")
-    assert message.labels[1:] == ["why", "you", "are", "somewhere", ""]
+    (message,) = labelled(tmp_path, "pls thx r some where\tPlease, thanks, are you somewhere?")
+    assert message.labels == ["please", "thanks", "are", "somewhere", ""]
 
 
 def test_a_phrase_needs_three_different_messages(tmp_path):
-    lines = [f"{name} c u\t{name} see you" for name in ("ann", "bob", "ann", "eve")]
-    assert ("c u", "see you") not in mine_phrases(labelled(tmp_path, *lines[:3]))
-    assert mine_phrases(labelled(tmp_path, *lines))["c u", "see you"] == 3
+    lines = [f"{name} gd nite\t{name} good night" for name in ("ann", "bob", "ann", "eve")]
+    assert ("gd nite", "good night") not in mine_phrases(labelled(tmp_path, *lines[:3]))
+    assert mine_phrases(labelled(tmp_path, *lines))["gd nite", "good night"] == 3
 
 
 def test_labels_are_brought_to_our_convention(tmp_path):

@@ -11,6 +11,7 @@ import numpy as np
 from hybridnorm.candidates.affixes import stems
 from hybridnorm.candidates.gather import gather, glance, homophones
 from hybridnorm.candidates.rewrite import Rewriter, Rewrites
+from hybridnorm.candidates.spelling import unstretched
 from hybridnorm.ranking.features import Describer
 from hybridnorm.ranking.network import layers, softmax
 from hybridnorm.ranking.ngrams import Ngrams
@@ -25,6 +26,7 @@ LEAST_PRIOR = 0.01
 SURE_PRIOR = 0.96
 # Ten times the Zipf frequency above which no source is asked about a standard word.
 _NEVER_RESPELT = 50
+_CONTRACTION = re.compile(r"'(s|d|ll|re|ve)$")
 _CODE = re.compile(r"^\D\d$|\d\d|\d\D+\d\D+\d|\d[-/]|[-/]\d")
 
 
@@ -110,6 +112,8 @@ class Analyst:
             found += [merged] if merged in self.lexicon.targets else []
         elif not is_word(key):
             pass
+        elif not always and (plain := self._unstretched(key)):
+            found += plain
         elif always or self.is_open(key):
             # Known words are searched ahead of time. Rules leave little but typos among the rest.
             if always or self.language.thorough or self.knows(key) or not self.rules.fixed:
@@ -119,6 +123,18 @@ class Analyst:
         elif self.language.homophones and key.replace("'", "").isalpha():
             found += homophones(self.lexeme(key), self.lexicon)
         return list(dict.fromkeys(found))
+
+    def _unstretched(self, key: str) -> list[str]:
+        """The everyday words that this one stretches. If there are any, it means no other."""
+        forms = unstretched(key)
+        if forms[0] == key or not self.rules.fixed or not self.is_open(key):
+            return []
+        known = [
+            f
+            for f in forms
+            if self.rules.fixed.get(f) == "" or self.lexicon.get(f).standard == STANDARD
+        ]
+        return known and [*known, *(self.usual[form] for form in forms if form in self.usual)]
 
     def is_open(self, key: str) -> bool:
         """False for standard words, numbers, codes and amounts such as 5mg."""
@@ -131,8 +147,8 @@ class Analyst:
             return not any(self.lexicon.get(stem).standard == STANDARD for stem in found)
         if key.isdigit() or _CODE.search(key) or (key[0].isdigit() and key[1:] in self.rules.units):
             return False
-        # A compound, or a possessive, is as standard as its parts.
-        parts = key.removesuffix("'s").replace("/", "-").split("-")
+        # A compound, a possessive or a contraction is as standard as its parts.
+        parts = _CONTRACTION.sub("", key).replace("/", "-").split("-")
         return parts == [key] or not all(self.lexicon.get(part).standard for part in parts)
 
     def describe(self, key: str, readings: Sequence[str]) -> np.ndarray:
@@ -171,7 +187,9 @@ class Analyst:
                 block, priors = block[kept], softmax([scores[i] for i in kept])
                 block[:, -1].view(np.float16)[:] = [log(p + 1e-4) for p in priors]
                 best = priors.index(max(priors))
-                first, last = block[best, :2].tolist()
+                # Neighbours see a standard word as it is, unless it is nearly always a slip.
+                seen = best if lexeme.standard != STANDARD or priors[best] > 0.8 else 0
+                first, last = block[seen, :2].tolist()
                 texts = [key, *(self._cased(key, readings[i]) for i in kept[1:])]
                 change = round(1 - priors[0], 2)
                 sure = texts[best] if best and priors[best] >= SURE_PRIOR else ""

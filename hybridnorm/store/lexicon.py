@@ -60,6 +60,10 @@ class Lexicon:
         spoken = reordered(spoken, self.language.spoken_order)
         return pronounce(spoken, self._sounds) if self._sounds else ""
 
+    def frequent(self, zipf: int) -> list[Lexeme]:
+        rows = self._db.execute("SELECT * FROM words WHERE zipf >= ?", (zipf,))
+        return [Lexeme(*row) for row in rows]
+
     def indexed(self, keys: Iterable[str]) -> list[str]:
         """The targets filed under any of these keys, in a fixed order."""
         wanted = tuple(keys)

@@ -62,7 +62,8 @@ def _conformed(key: str, label: str | None, model: Model) -> str | None:
         if f" {text} " in f" {label} ":
             return text
     if language.loose_dictionary:
-        return label if all(map(is_word, label.split(" "))) and not key.isdigit() else None
+        is_text = all(map(is_word, label.split(" "))) and "'" not in label
+        return label if is_text and not key.isdigit() else None
     if not model.analyst.is_open(key):
         slip = language.homophones and label in homophones(model.analyst.lexeme(key), model.lexicon)
         return label if slip else None if ruled else key

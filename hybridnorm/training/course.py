@@ -18,9 +18,10 @@ from hybridnorm.training.habits import learned_phrases, variant_pairs
 from hybridnorm.training.labelled import Labelled
 from hybridnorm.training.noise import Noise, practice_lines
 
-# How much a noised line counts against a labelled message: with rules/, and in a model that is
-# to follow the habits of its files.
-PRACTICE_WEIGHT, LIGHT_WEIGHT = 0.15, 0.02
+# How much a practice line counts against a labelled message, and the caution of one that is
+# left correct, since damage is the worst fault. With homophones nearly every word is an example.
+# Without rules, a model is to follow the habits of its files.
+WITH_RULES, WITH_HOMOPHONES, WITHOUT_RULES = (0.15, 10), (0.03, 20), (0.01, 1)
 # Hidden units and strength of weight decay, chosen on held-out folds and on the dev files.
 PRIOR, RANKER = (48, 10_000), (64, 55_000)
 COMMITTEE = 4
@@ -38,14 +39,14 @@ class Course:
         self.habits = habits._replace(rewrites=rewrite.learn(pairs))
         self.drafts = examples.fold_drafts(draft, self.labelled, phrases, pairs)
         noise = Noise(draft, messages, self.habits.rewrites, listed)
-        weight = PRACTICE_WEIGHT if fixed else LIGHT_WEIGHT
-        if draft.language.homophones:
-            weight /= 2  # nearly every word of a line is then an example
+        weight, caution = WITH_HOMOPHONES if draft.language.homophones else WITH_RULES
+        if not fixed:
+            weight, caution = WITHOUT_RULES
         self.practice = []
         for i, line in enumerate(practice_lines(corpora, draft, habits.labels)):
             for typed in (noise.apply(line), noise.apply(line)):
                 correct = typed.message.text == line.message.text and None not in line.labels
-                self.practice.append(Lesson(typed, i % FOLDS, weight, correct and bool(fixed)))
+                self.practice.append(Lesson(typed, i % FOLDS, weight, caution if correct else 1))
 
     def learn(self, without: int | None = None) -> tuple[Arrays, Arrays]:
         """The prior and the ranker, from all labelled messages or all but one fold of them."""
@@ -69,11 +70,15 @@ class Course:
         draft.use_prior(prior, LEAST_PRIOR)
         draft.ranker = Ranker(ranker, draft.ngrams)
         before = after = 0
-        for message, keys, labels in (x.message for x in self.labelled if x.fold == 0):
-            outputs = list(keys)
+        for labelled in (lesson.message for lesson in self.labelled if lesson.fold == 0):
+            message, keys, labels = labelled
+            outputs: list[str | None] = list(keys)
             for first, stop, text, *_ in cascade.run(message, draft, None, cascade.THRESHOLD):
                 if text:
-                    outputs[first:stop] = [fold(text)] + [""] * (stop - first - 1)
+                    is_right = fold(text) == labelled.label(first, stop)
+                    outputs[first:stop] = (
+                        labels[first:stop] if is_right else [None] * (stop - first)
+                    )
             for key, output, label in zip(keys, outputs, labels, strict=True):
                 before += label not in (None, key)
                 after += label not in (None, output)

@@ -30,8 +30,6 @@ _SETTLED_WEIGHT = 0.25
 _UNREACHABLE_WEIGHT = 0.5
 # A model that follows its files is judged by ERR, where a wrong fix of a wrong word costs nothing.
 _BOLD_WEIGHT = 1.4
-# Damage is the worst fault, so what a careful writer clearly meant counts for more.
-_CORRECT_WEIGHT = 10
 # A network that finds all readings equally likely.
 NO_PRIOR: Arrays = {"w1": np.zeros((WIDTH, 1)), "w2": np.zeros((1, 1))}
 NO_PRIOR |= {name: np.zeros(1) for name in ("b1", "b2", "w3")}
@@ -41,8 +39,8 @@ class Lesson(NamedTuple):
     message: Labelled
     fold: int
     weight: float
-    # A line of clean text, exactly as it was written.
-    correct: bool = False
+    # How much more it counts to keep what the writer clearly meant.
+    caution: float = 1
 
 
 class _FoldAnalyst(Analyst):
@@ -130,7 +128,7 @@ def fold_drafts(
 
 def _asked(lessons: Sequence[Lesson], drafts: list[Draft]) -> Iterator[tuple]:
     """For each message: its analyses, its questions with a known answer, answers and weights."""
-    for labelled, k, weight, correct in tqdm(
+    for labelled, k, weight, caution in tqdm(
         sorted(lessons, key=lambda x: x.fold), disable=None, leave=False
     ):
         draft, message = drafts[k], labelled.message
@@ -145,8 +143,8 @@ def _asked(lessons: Sequence[Lesson], drafts: list[Draft]) -> Iterator[tuple]:
                 )
         asked = []
         for question, share in weighted:
-            if correct and _is_deliberate(message, question.first, draft):
-                share *= _CORRECT_WEIGHT
+            if caution > 1 and _is_deliberate(message, question.first, draft):
+                share *= caution
             label, readings = (
                 labelled.label(question.first, question.stop),
                 question.analysis.readings,
@@ -177,7 +175,7 @@ def _is_deliberate(message: Message, index: int, draft: Draft) -> bool:
 def prior_examples(lessons: Sequence[Lesson], drafts: list[Draft]) -> Examples:
     totals: dict[tuple[bytes, int], float] = Counter()  # type: ignore[assignment]
     # The prior says what is possible; caution is the ranker's part.
-    for _, _, asked in _asked([x._replace(correct=False) for x in lessons], drafts):
+    for _, _, asked in _asked([x._replace(caution=1) for x in lessons], drafts):
         for question, answer, weight in asked:
             totals[question.analysis.rows, answer] += weight
     rows = np.frombuffer(b"".join(block for block, _ in totals), np.float16).reshape(-1, WIDTH + 2)

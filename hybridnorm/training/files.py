@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from hybridnorm.errors import UserError
 from hybridnorm.rows import read_rows
+from hybridnorm.textfiles import read_text
 
 LONGEST_LINE = 10_000
 _NAMES = (
@@ -45,8 +46,13 @@ def read_pairs(path: Path, lang: str | None = None) -> Pairs:
     )
     # Only a token that merges into the one before has no normal form, and few do.
     lacking = [line for line, (_, normal) in pairs.items() if not normal]
+    typed = read_text(path, lang).split("\n") if lacking else []
     for line in lacking:
         merges = by_token and line != next(iter(pairs)) and " " not in pairs[line][0]
+        if typed[line - 1].strip(" ") == pairs[line][0]:
+            # An editor may trim the tab of a merge, but then the line above holds the whole word.
+            raw, normal = pairs.get(line - 1, ("", ""))
+            merges &= raw != normal and (not normal or normal.endswith(pairs[line][0][-1]))
         if not merges or len(lacking) > len(pairs) / 2:
             raise _not_a_pair(path, line)
     return Pairs(messages if by_token else [[pair] for pair in pairs.values()], by_token)

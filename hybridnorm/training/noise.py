@@ -7,14 +7,16 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
+from rapidfuzz.distance import Indel
 
 from hybridnorm.candidates.gather import homophones
+from hybridnorm.candidates.neighbours import CLUSTER, unpack
 from hybridnorm.candidates.rewrite import Rewrites, pieces
-from hybridnorm.candidates.spelling import bare, skeleton
+from hybridnorm.candidates.spelling import bare, keys, skeleton, unstretched
 from hybridnorm.model import Model
 from hybridnorm.ranking.features import adjacent_keys
 from hybridnorm.ranking.ngrams import NUMBER
-from hybridnorm.store.lexicon import STANDARD
+from hybridnorm.store.lexicon import STANDARD, Lexeme
 from hybridnorm.text.tokens import Message, fold, is_word, join
 from hybridnorm.training.corpus import KINDS, corpus_files, lines_for
 from hybridnorm.training.habits import Labels
@@ -24,6 +26,8 @@ from hybridnorm.training.ngrams import OWN_CLASS
 # Kinds of writer: (share of messages, rate of texting forms against the labelled files', typo rate)
 _WRITERS = ((0.35, 0, 0), (0.25, 0.2, 0.07), (0.25, 1, 0.02), (0.15, 3, 0.04))
 _NO_APOSTROPHE = 0.4
+# How often a word gives way to a term, and ten times the least Zipf frequency of one.
+_JARGON, _JARGON_ZIPF = 0.04, 25
 _CARELESS, _SHOUTING, _COUNTED = 0.55, 0.02, 0.2
 
 
@@ -61,6 +65,21 @@ def practice_lines(corpora: Path | None, model: Model, labels: Labels) -> Iterat
                     yield message
 
 
+def _is_jargon(lexeme: Lexeme, model: Model) -> bool:
+    """A word in wide use that the dictionary lacks, and that nothing marks as a variant: crm."""
+    word, rules = lexeme.word, model.rules
+    if lexeme.standard == STANDARD or word in rules.fixed or word in rules.context:
+        return False
+    if model.language.loose_dictionary or len(word) < 2 or unstretched(word) != [word]:
+        return False
+    for text, (similarity, sources) in unpack(lexeme.neighbours).items():
+        vouched = sources > CLUSTER or (sources and similarity) or similarity > 65
+        if vouched and Indel.normalized_similarity(word, text) > 0.7:
+            return False
+    twins = model.lexicon.indexed(keys(word, model.language.vowels)[:1])
+    return word.isalpha() and not set(twins) - {word}
+
+
 class Noise:
     def __init__(
         self,
@@ -90,6 +109,10 @@ class Noise:
         words = np.arange(len(model.ngrams.classes))
         after_number = model.ngrams.associate(np.full_like(words, NUMBER), words)
         self._countable = ((after_number[:, 4:].mean(1) > 0.4) & (words > OWN_CLASS)).tolist()
+        changed = {key for key, label in pairs if label != key}
+        self._jargon = [x.word for x in lexicon.frequent(_JARGON_ZIPF) if _is_jargon(x, model)]
+        self._jargon = [word for word in self._jargon if word not in changed]
+        self._is_jargon = frozenset(self._jargon).__contains__
         self._letters = [key for key in model.rules.context if len(key) == 1 and key.islower()]
         self._misspellings: dict[str, list[str]] = defaultdict(list)
         for variant, word in listed:
@@ -142,10 +165,13 @@ class Noise:
         return before.id != NUMBER and self._countable[word.id]
 
     def _look_alike(self, clean: Labelled, i: int) -> str:
-        """Now and then, a number or a letter that is correct here and is also a texting form."""
+        """Now and then, a number, a letter or a term that is correct and looks like a slip."""
         key, token, random = clean.keys[i], clean.message.tokens[i], self._random
         if key in self._model.language.numerals or (key.isdigit() and len(key) < 3):
             return random.choice(self._digits) if self._digits and random.random() < 0.6 else ""
+        is_content = i > 0 and self._model.lexicon.get(key).id > OWN_CLASS and key.isalpha()
+        if is_content and self._jargon and random.random() < _JARGON:
+            return random.choice(self._jargon)
         is_name = i > 0 and token.istitle() and clean.message.tokens[i - 1].islower()
         if is_name and len(key) > 1 and "'" not in key and self._letters and random.random() < 0.01:
             return random.choice(self._letters).upper()
@@ -173,8 +199,10 @@ class Noise:
                 return bare(key), i + 1
             if chance > 1 - 0.05 * texting and len(key) > 3:
                 # Another form of the same word: -é for -er.
-                twins = [w for w in homophones(lexeme, model.lexicon) if w[:3] == key[:3]]
-                return random.choice(twins or [key]), i + 1
+                twins = [w for w in homophones(lexeme, model.lexicon) if w[:3] == key[:3]] or [key]
+                # One that only adds or drops an ending is mostly grammar, which we keep.
+                odds = [0.1 if w.startswith(key) or key.startswith(w) else 1 for w in twins]
+                return random.choices([*twins, key], [*odds, 0.5])[0], i + 1
         if random.random() > typos * min(len(key) - 1, 8) / 5:
             return None, i + 1
         stop, chance = i + 1, random.random()
@@ -196,6 +224,7 @@ class Noise:
         parts = typed.split(" ")
         # A slip that lands on a standard word is not ours to change.
         is_standard = all(model.lexicon.get(part).standard == STANDARD for part in parts)
+        is_standard |= self._is_jargon(typed)
         return (None, i + 1) if is_standard or not all(map(is_word, parts)) else (typed, stop)
 
     def _mistype(self, word: str) -> str:
