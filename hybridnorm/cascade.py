@@ -105,10 +105,10 @@ def _decide(
         return []
     text, confidence = guesses[0]
     stage = "phrase" if stop - first > 1 else _stage(analysis.readings[0], text, model)
+    looks_named = is_named if stage == "suggestion" else starts_name
     # Only a name can mend a name: Wendesday, but not Barratt.
-    named = (is_named if stage == "suggestion" else starts_name)(message, first)
-    named = named and stage != "phrase" and not text[0].isupper()
-    if confidence >= threshold and not named:
+    may_change = stage == "phrase" or text[0].isupper() or not looks_named(message, first)
+    if confidence >= threshold and may_change:
         return [Change(first, stop, text, stage, confidence, guesses[1:])]
     if stop - first == 1 and confidence >= DOUBT:
         return [Change(first, stop, "", stage, round(chances[0], 3), guesses)]

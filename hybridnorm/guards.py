@@ -37,7 +37,7 @@ def is_protected(message: Message, keys: Sequence[str], index: int, rules: Rules
 
 
 def _is_inside_name(message: Message, index: int) -> bool:
-    """Jeanne d'Arc, Punta del Este, the Ford T."""
+    """True for the short word in Jeanne d'Arc, Punta del Este, the Ford T."""
     tokens = message.tokens
     token, after = tokens[index], "".join(tokens[index + 1 : index + 2])
     if token[-1] in APOSTROPHES and not message.gaps[index + 1]:
@@ -73,7 +73,7 @@ def is_named(message: Message, index: int) -> bool:
 
 
 def starts_name(message: Message, index: int) -> bool:
-    """Dat Tran."""
+    """Whether a texting form, with its capital, opens a longer name: Dat Tran."""
     following = message.tokens[index + 1 : index + 2]
     return is_named(message, index) and "".join(following).istitle() and following != ["I"]
 

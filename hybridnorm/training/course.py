@@ -16,7 +16,8 @@ from hybridnorm.training.examples import FOLDS, NO_PRIOR, Draft, Lesson
 from hybridnorm.training.fit import fit, fit_committee
 from hybridnorm.training.habits import learned_phrases, variant_pairs
 from hybridnorm.training.labelled import Labelled
-from hybridnorm.training.noise import Noise, practice_lines
+from hybridnorm.training.noise import Noise
+from hybridnorm.training.practice import practice_lines
 
 # How much a practice line counts against a labelled message, and the caution of one that is
 # left correct, since damage is the worst fault. With homophones nearly every word is an example.
