@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hybridnorm.guards import is_foreign, is_name, is_named, is_protected, starts_name
+from hybridnorm.guards import is_foreign, is_named, is_protected, is_unseen_name, starts_name
 from hybridnorm.model import Model
 from hybridnorm.ranking.analysis import SURE_PRIOR, UNSEEN
 from hybridnorm.ranking.context import Question
@@ -75,7 +75,7 @@ def look_up(
                 changes.append(Change(i, i + 1, direct, "direct", SAFE))
             continue
         # 4. Suggestions from SymSpell and the other sources, and words that were broken apart.
-        if analysis is UNSEEN and not is_name(message, i):
+        if analysis is UNSEEN and not is_unseen_name(message, i):
             analysis = model.phrase(key)
         if analysis.sure and message.tokens[i] == key:
             stage = _stage(key, analysis.sure, model)

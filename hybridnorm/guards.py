@@ -84,7 +84,7 @@ def is_foreign(words: Sequence[Word]) -> bool:
     return count > 1 and 5 * count > len(words)
 
 
-def is_name(message: Message, index: int) -> bool:
+def is_unseen_name(message: Message, index: int) -> bool:
     """Whether the capitals of a word that we have never seen mark it as a name or an acronym."""
     if message.tokens[index].istitle():
         return not message.starts_sentence(index)

@@ -115,7 +115,7 @@ class Context:
         numbers[6] = numbers[4].take(kept)
         pairs = ngrams.associate(numbers[2:4], numbers[4:6])
         situation = np.frombuffer(b"".join(situations), np.float32).reshape(row, -1)
-        parts = [block[:, 2:].view(np.float16), situation, *pairs, *pairs.take(kept, 1)]
+        parts: list = [block[:, 2:].view(np.float16), situation, *pairs, *pairs.take(kept, 1)]
         return np.concatenate(parts, 1), ngrams.classes.take(numbers) + _OFFSETS
 
 
