@@ -3,23 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hybridnorm.guards import is_foreign, is_named, is_protected, is_unseen_name, starts_name
+from hybridnorm.decisions import decide, restrained, stage_of
+from hybridnorm.guards import is_protected, is_unseen_name, starts_name
 from hybridnorm.model import Model
-from hybridnorm.ranking.analysis import SURE_PRIOR, UNSEEN
+from hybridnorm.ranking.analysis import UNSEEN
 from hybridnorm.ranking.context import Question
 from hybridnorm.store.phrases import PhraseIndex
 from hybridnorm.text.changes import Change
-from hybridnorm.text.edits import Suggestion
 from hybridnorm.text.tokens import Message
 from hybridnorm.words import Word
 
 THRESHOLD = 0.5
 # The confidence of an entry marked safe; docs/accuracy.md sets it beside the dev files' labels.
 SAFE = 0.98
-# A guess below this is not offered as an alternative; one above DOUBT marks a word left alone.
-ALTERNATIVE, DOUBT = 0.02, 0.15
-# Ten times the Zipf frequency from which a token is a common word of some other language.
-_NATIVE = 50
 
 
 class Own(NamedTuple):
@@ -36,12 +32,9 @@ def run(message: Message, model: Model, own: Own | None, threshold: float) -> li
     if questions:
         answers = model.ranker.weigh(message, [word.analysis for word in words], questions)
         for question, chances in zip(questions, answers, strict=True):
-            if chances[0] <= 1 - DOUBT or 1 - chances[0] >= threshold:
-                changes += _decide(message, question, chances, model, threshold)
-    if changes and is_foreign(words):
-        changes = [c for c in changes if model.lexicon.get(words[c.first].key).foreign < _NATIVE]
-    if threshold > SURE_PRIOR:
-        changes = [_doubted(c) if c.text and c.confidence < threshold else c for c in changes]
+            changes += decide(message, question, chances, model, threshold)
+    if changes:
+        changes = restrained(changes, message, words, model, threshold)
     if own and (theirs := _own_phrases(message, words, own)):
         taken = {i for change in theirs for i in range(change.first, change.stop)}
         changes = theirs + [c for c in changes if taken.isdisjoint(range(c.first, c.stop))]
@@ -78,7 +71,7 @@ def look_up(
         if analysis is UNSEEN and not is_unseen_name(message, i):
             analysis = model.phrase(key)
         if analysis.sure and message.tokens[i] == key:
-            stage = _stage(key, analysis.sure, model)
+            stage = stage_of(key, analysis.sure, model)
             if not model.rules.is_obscene(analysis.sure):
                 changes.append(Change(i, i + 1, analysis.sure, stage, analysis.change))
         elif analysis.readings:
@@ -88,42 +81,6 @@ def look_up(
                 pair = model.phrase(f"{keys[first]} {keys[first + 1]}")
                 questions.append(Question(first, first + 2, pair))
     return changes, [question for question in questions if question.analysis.readings]
-
-
-def _decide(
-    message: Message, question: Question, chances: list[float], model: Model, threshold: float
-) -> list[Change]:
-    first, stop, analysis = question
-    ranked = sorted(zip(chances[1:], analysis.readings[1:], strict=True), reverse=True)
-    guesses = [
-        Suggestion(text, round(chance, 3))
-        for chance, text in ranked[:5]
-        if (chance >= ALTERNATIVE or text is ranked[0][1]) and not model.rules.is_obscene(text)
-    ]
-    # If the likeliest reading is obscene, the token stays as typed: the runner-up would be wrong.
-    if not guesses or guesses[0].text != ranked[0][1]:
-        return []
-    text, confidence = guesses[0]
-    stage = "phrase" if stop - first > 1 else _stage(analysis.readings[0], text, model)
-    looks_named = is_named if stage == "suggestion" else starts_name
-    # Only a name can mend a name: Wendesday, but not Barratt.
-    may_change = stage == "phrase" or text[0].isupper() or not looks_named(message, first)
-    if confidence >= threshold and may_change:
-        return [Change(first, stop, text, stage, confidence, guesses[1:])]
-    if stop - first == 1 and confidence >= DOUBT:
-        return [Change(first, stop, "", stage, round(chances[0], 3), guesses)]
-    return []
-
-
-def _doubted(change: Change) -> Change:
-    guesses = [Suggestion(change.text, change.confidence), *change.alternatives]
-    return change._replace(
-        text="", confidence=round(1 - change.confidence, 3), alternatives=guesses
-    )
-
-
-def _stage(key: str, reading: str, model: Model) -> str:
-    return "direct" if reading in model.rules.context.get(key, ()) else "suggestion"
 
 
 def _own_phrases(message: Message, words: Sequence[Word], own: Own) -> list[Change]:

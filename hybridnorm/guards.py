@@ -20,6 +20,8 @@ def is_protected(message: Message, keys: Sequence[str], index: int, rules: Rules
     before = keys[index - 1]
     if before[-1].isdigit() and keys[index] in rules.units and before.lstrip("$£€")[0].isdigit():
         return True
+    if before.isdigit() and token.isdigit() and "".join(keys[index + 1 : index + 2]).isdigit():
+        return True
     if _is_inside_name(message, index):
         return True
     if len(token) > 3 or (token.isalpha() and (len(token) > 1 or token.islower())):

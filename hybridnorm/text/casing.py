@@ -17,12 +17,21 @@ _ACRONYM = 4
 _SCRAMBLED = re.compile(r".*[a-z][A-Z].*[a-z][A-Z].*|[A-Z]{2}[a-z]{2,}|[a-z][A-Z]{3,}")
 # The surest sign of a writer who does not bother with capitals.
 has_small_i = re.compile(r"(?<!\S)i[ '’]").search
+_FIRST_LETTER = re.compile(r"[^\W_]").search
+_CLOSED = re.compile(r"[.!?…][\s\"'”’»)\]]*\Z").search
 _HAS_DIGIT = re.compile(r"\d").search
 
 
 def capitalised(text: str) -> str:
     # iPhone and eBay keep their own spelling.
     return text if text[1:2].isupper() else text[:1].title() + text[1:]
+
+
+def is_careful(text: str) -> bool:
+    """Whether the writer opened with a capital and closed with a mark."""
+    first = _FIRST_LETTER(text)
+    opened = first and not first[0].islower()
+    return bool(opened and _CLOSED(text.rstrip()[-8:]) and not has_small_i(text))
 
 
 class Casing:

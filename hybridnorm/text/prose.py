@@ -1,11 +1,10 @@
 """The prose style: further edits to what the minimal style wrote, as edits of the input."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from hybridnorm.text.asides import Asides
-from hybridnorm.text.casing import Casing, capitalised, has_small_i
+from hybridnorm.text.casing import Casing, capitalised, is_careful
 from hybridnorm.text.changes import Change
 from hybridnorm.text.edits import Edit, Suggestion, apply
 from hybridnorm.text.sentences import MASK, Sentences, context_keys
@@ -13,8 +12,6 @@ from hybridnorm.text.tokens import Message, Tokenizer
 
 # Stages that last only while the edits are worked out.
 _KEPT, _DOUBT, _OPENING = "kept", "doubt", "opening"
-_FIRST_LETTER = re.compile(r"[^\W_]").search
-_CLOSED = re.compile(r"[.!?…][\s\"'”’»)\]]*\Z").search
 
 
 class Prose:
@@ -43,7 +40,7 @@ class Prose:
         edits = self._merged(text, edits, self._asides.spell_out(message))
         if self._tokenizer.language.spaced:
             message = self._read(message, self._asides.masked(apply(text, edits)))
-            edits = self._merged(text, edits, self._punctuate(message, _is_careful(text)))
+            edits = self._merged(text, edits, self._punctuate(message, is_careful(text)))
         edits = [edit for edit in edits if edit.replacement != edit.original]
         # A doubtful word that got a capital is now an edit, and still offers its guesses.
         changed = {edit.end for edit in edits if edit.stage == _DOUBT}
@@ -117,10 +114,3 @@ def _users(message: Message, changes: Sequence[Change], edits: dict[int, Edit]) 
                 mark = mark._replace(replacement=change.text)
             marks.append(mark)
     return marks
-
-
-def _is_careful(text: str) -> bool:
-    """Whether the writer opened with a capital and closed with a mark."""
-    first = _FIRST_LETTER(text)
-    opened = first and not first[0].islower()
-    return bool(opened and _CLOSED(text.rstrip()[-8:]) and not has_small_i(text))

@@ -89,7 +89,10 @@ def read_messages(path: Path, tokenizer: Tokenizer) -> list[Labelled]:
             links = [(0, 1, 0, len(words))]
         for i in indices:
             labelled.labels[i] = None
+        linked = {k for _, _, k, _ in links} | {len(words)}
         for i, j, k, m in links:
+            # An elision cannot stand without its word: c is c'est.
+            m += words[m - 1].endswith("'") and bool(language.elisions) and m not in linked
             if indices[j - 1] - indices[i] == j - i - 1:
                 label = join(words[k:m], tokenizer.language)
                 labelled.labels[indices[i] : indices[j - 1] + 1] = [label] + [""] * (j - i - 1)
