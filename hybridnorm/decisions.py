@@ -77,7 +77,11 @@ def restrained(
         is_casual = model.language.spaced and not is_careful(message.text)
         odds = threshold * (_LONE_CASUAL if is_casual else _LONE_CAREFUL)
         threshold = max(threshold, min(odds / (odds + 1 - threshold), SURE_PRIOR))
-    return [_doubted(c) if c.text and c.confidence < threshold else c for c in changes]
+    unsure = [change for change in made if change.confidence < threshold]
+    if not unsure:
+        return changes
+    kept = [change for change in changes if not change.text or change.confidence >= threshold]
+    return kept + [_doubted(change) for change in unsure if change.stop - change.first == 1]
 
 
 def _doubted(change: Change) -> Change:
