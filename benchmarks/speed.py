@@ -140,7 +140,7 @@ class Bench:
         from hybridnorm.store.phrases import Entry
 
         book = self.scratch / "book.db"
-        firsts = sorted(json.loads(self.table.read_text()))
+        firsts = sorted(filter(str.isalpha, json.loads(self.table.read_text())))
         entries = [Entry(f"{firsts[n % len(firsts)]} zq{n}", f"entry {n}") for n in range(100_000)]
         Phrasebook(book).add_all("en", entries, "benchmark")
         modes = {

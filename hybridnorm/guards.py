@@ -22,9 +22,11 @@ def is_protected(message: Message, keys: Sequence[str], index: int, rules: Rules
         return True
     if before.isdigit() and token.isdigit() and "".join(keys[index + 1 : index + 2]).isdigit():
         return True
+    if token.isalpha() and token.islower() and token not in _PARTICLES:
+        return False  # most tokens; the rest is about capitals and digits
     if _is_inside_name(message, index):
         return True
-    if len(token) > 3 or (token.isalpha() and (len(token) > 1 or token.islower())):
+    if len(token) > 3 or (token.isalpha() and len(token) > 1):
         return False
     shouted = message.tokens[index - 1].isupper()
     if before in rules.numbered:

@@ -37,6 +37,8 @@ class Rules:
         self._obscene = frozenset(self.lists["obscene"])
 
     def is_obscene(self, text: str) -> bool:
+        if text.isascii() and text.isalpha():
+            return text.lower() in self._obscene
         key = fold(text)
         return key in self._obscene or not self._obscene.isdisjoint(_WORD_BREAK.split(key))
 
