@@ -30,7 +30,7 @@ class Model:
         self.language, self.folder, self.rules = language_of(lang), folder, rules
         self.compiled = compiled
         self.lexicon = Lexicon(compiled / "lexicon.sqlite", self.language)
-        self.phrase = lru_cache(maxsize=5_000)(self.analyse)
+        self.phrase = lru_cache(maxsize=2_000)(self.analyse)
 
     @cached_property
     def tokenizer(self) -> Tokenizer:

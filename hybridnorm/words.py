@@ -11,8 +11,9 @@ from hybridnorm.store.phrases import PhraseIndex
 from hybridnorm.store.rules import Rules
 from hybridnorm.text.tokens import LONGEST_WORD, fold, is_word
 
-# About 15 MB when full. Past it the cache starts again, which costs less than tracking use.
-_REMEMBERED = 60_000
+# When the cache is full it keeps the tokens that it met first, which are mostly the common ones.
+# That costs less than tracking use.
+_REMEMBERED, _KEPT = 36_000, 24_000
 _SYMBOLS = {form: settled(number) for number, form in enumerate(SPECIAL)}
 
 
@@ -54,9 +55,10 @@ class Words(dict[str, Word]):
         fields = key, analysis, is_open, phrases.head(key), phrases.followers(key), direct
         word = tuple.__new__(Word, fields)
         if len(self) >= _REMEMBERED:
-            self.clear()
-        # Links and the like seldom recur, and would make the cache's size unbounded.
-        if len(token) <= LONGEST_WORD:
+            for rare in list(self)[_KEPT:]:
+                self.pop(rare, None)
+        # Links and handles seldom recur, and would make the cache's size unbounded.
+        if len(token) <= LONGEST_WORD and token[0] != "@":
             self[token] = word
         return word
 

@@ -47,7 +47,7 @@ class Describer:
         self._lexicon, self._ngrams = lexicon, ngrams
         self._vowels, self._clitics = language.vowels, language.clitics
         self._normal_forms = normal_forms
-        self._reading = lru_cache(maxsize=10_000)(self._describe_reading)
+        self._reading = lru_cache(maxsize=5_000)(self._describe_reading)
 
     def lexemes(self, text: str) -> list[Lexeme]:
         """A lexeme for each word of a reading."""

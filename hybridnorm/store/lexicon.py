@@ -37,7 +37,7 @@ class Lexicon:
     def __init__(self, path: Path, language: Language) -> None:
         self._db = Reader(path)
         self.language = language
-        self.get = lru_cache(maxsize=10_000)(self._get)
+        self.get = lru_cache(maxsize=5_000)(self._get)
         self.pronounce = lru_cache(maxsize=100)(self._pronounce)
 
     def _get(self, word: str) -> Lexeme:

@@ -21,8 +21,9 @@ _WORD = re.compile(rf"{_LETTER}+(?:['’´`-]{_LETTER}+)*(?:/{_LETTER}+)?")
 _ENDINGS = "com|org|net|edu|gov|co|id|io|me|ly|tv|app|info|txt|pdf|jpg|png|docx?|xlsx?|csv|apk"
 
 # Every repeat is possessive or bounded, so that time grows linearly on any input.
-_TOKEN = r"""(
-      [A-Za-z]++(?=[ ]|\Z)                                    # most tokens; first for speed
+_TOKEN = r"""(?=\S)(
+      [A-Za-z]++(?=[ ,!?]|\.?\Z|\.[ ])                        # most tokens; first for speed
+    | [.!?]++(?=[ ]|\Z) | ,
     | ```(?s:.*?)``` | ``(?s:.+?)`` | `++[^`]++`++            # code
     | <(?:code|pre|script|style)\b[^<>]*+>[^<]*+
     | </?[A-Za-z!\#@][^<>]*+> | &\#?\w{1,12}+;                # markup
