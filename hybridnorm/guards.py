@@ -7,6 +7,8 @@ from hybridnorm.text.tokens import APOSTROPHES, Message
 from hybridnorm.words import Word
 
 _OPERATORS = frozenset("=+×÷<>")
+# This many letters in a row spell a word out; three can be a question (y r u).
+_SPELT = 4
 _PARTICLES = frozenset(("al", "bin", "da", "de", "del", "der", "di", "dos", "el", "la", "van"))
 
 
@@ -53,17 +55,22 @@ def _is_inside_name(message: Message, index: int) -> bool:
 
 
 def _is_symbol(message: Message, index: int) -> bool:
-    """Whether a lone letter is a whole answer (Y), an initial, or part of a formula (n + 1)."""
+    """Whether a lone letter is an answer, an initial, a label or part of a formula or spelling."""
     tokens = message.tokens
-    if (
-        tokens[index].isupper()
-        and tokens[index + 1 : index + 2] == ["."]
-        and index + 2 < len(tokens)
-    ):
-        return tokens[index + 2].istitle() and tokens[index + 2] != "I"
-    if len(tokens) < 3 and not index and (len(tokens) == 1 or tokens[1][0] in ".!"):
-        return True
-    return not _OPERATORS.isdisjoint(tokens[max(index - 1, 0) : index + 2])
+    before = tokens[max(index - 8, 0) : index]
+    after, later = [*tokens[index + 1 : index + 3], "", ""][:2]
+    if after == "." and later and tokens[index].isupper():
+        return later.istitle() and later != "I"  # J. R. Smith
+    if not before and after[:1] in ".!,":
+        return True  # Y
+    if after == ")" and later and "(" not in before:
+        return True  # c) maybe
+    if after in _OPERATORS or (before and before[-1] in _OPERATORS):
+        return True  # n + 1
+    if len(after) != 1 and (not before or len(before[-1]) != 1):
+        return False
+    near = tokens[max(index - _SPELT + 1, 0) : index + _SPELT]
+    return "1" * _SPELT in "".join("01"[len(t) == 1 and t.isalpha()] for t in near)  # j o h n
 
 
 def is_named(message: Message, index: int) -> bool:
