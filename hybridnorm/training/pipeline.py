@@ -30,6 +30,8 @@ from hybridnorm.training.lexicon import build_lexicon, corpus_state
 from hybridnorm.training.usage import count_usage
 
 LEAST_MESSAGES = 20
+# Ten times the Zipf frequency from which a model without rules analyses a word ahead of time.
+_COMMON = 35
 
 
 def train(
@@ -72,10 +74,10 @@ def train(
         score = course.held_out_score()
         report("Fitting on all of them")
         prior, ranker = course.learn()
-        report("Analysing every word")
+        report("Analysing words")
         habits = course.habits._replace(overruled=overruled(read, messages))
         analyst = Analyst(draft.lexicon, draft.ngrams, rules, habits, prior)
-        store.write_json(folder, "shortlists", _shortlists(folder, analyst))
+        store.write_json(folder, "shortlists", _shortlists(folder, analyst, bool(rules_folder)))
         store.write_json(folder, "usage", count_usage(draft.tokenizer, corpora, files))
         store.write_json(folder, "habits", habits._asdict())
         store.write_arrays(folder, "prior", prior)
@@ -129,8 +131,16 @@ def _lexicon(
     shutil.copytree(built, folder, dirs_exist_ok=True)
 
 
-def _shortlists(folder: Path, analyst: Analyst) -> list[str]:
-    """Each word's plausible readings, so that the package build need not search for them."""
-    words = store.read_json(folder, "lexicon")["words"]["word"]
-    progress = tqdm(words, disable=None, leave=False)
-    return ["\n".join(map(fold, analyst.analyse(word).readings[1:])) for word in progress]
+def _shortlists(folder: Path, analyst: Analyst, everything: bool) -> list[str | None]:
+    """Each word's plausible readings, so that compiling need not search for them.
+
+    A word without a list is searched when it is met, with the same result.
+    """
+    words = store.read_json(folder, "lexicon")["words"]
+    rows = list(zip(words["word"], words["id"], words["zipf"], strict=True))
+    return [
+        "\n".join(map(fold, analyst.analyse(word).readings[1:]))
+        if everything or number or zipf >= _COMMON
+        else None
+        for word, number, zipf in tqdm(rows, disable=None, leave=False)
+    ]
