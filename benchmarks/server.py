@@ -23,7 +23,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
 
-from hybridnorm.store.phrasebook import Phrasebook
+from hybridnorm.phrasebook.book import Phrasebook
 
 CLIENTS, ROUNDS = 8, 7
 SECRET = secrets.token_hex()

@@ -136,8 +136,8 @@ class Bench:
             print(f"start, {text!r}: {ours:.2f} s against {theirs:.2f}, {theirs / ours:.1f}x")
 
     def modes(self):
-        from hybridnorm.store.phrasebook import Phrasebook
-        from hybridnorm.store.phrases import Entry
+        from hybridnorm.phrasebook.book import Phrasebook
+        from hybridnorm.phrasebook.entries import Entry
 
         book = self.scratch / "book.db"
         firsts = sorted(filter(str.isalpha, json.loads(self.table.read_text())))

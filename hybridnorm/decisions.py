@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from hybridnorm.candidates.spelling import bare
 from hybridnorm.guards import is_foreign, is_named, starts_name
 from hybridnorm.model import Model
+from hybridnorm.prose.casing import is_careful
 from hybridnorm.ranking.analysis import SURE_PRIOR
 from hybridnorm.ranking.context import Question
-from hybridnorm.text.casing import is_careful
 from hybridnorm.text.changes import Change
 from hybridnorm.text.edits import Suggestion
 from hybridnorm.text.tokens import Message, fold

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from hybridnorm.io.text import read_text
 from hybridnorm.normalizer import Normalizer
 from hybridnorm.text.tokens import Tokenizer, fold, is_word, phrase_key
-from hybridnorm.textfiles import read_text
 from hybridnorm.training.files import read_pairs
 
 # Token files may write a mask where the input has a handle or a hashtag; we keep those.

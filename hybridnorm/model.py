@@ -9,6 +9,7 @@ import numpy as np
 
 from hybridnorm.errors import UserError
 from hybridnorm.languages import language_of
+from hybridnorm.prose.style import Prose
 from hybridnorm.ranking.analysis import UNSEEN, Analysis, Analyst, Habits, settled
 from hybridnorm.ranking.context import Ranker
 from hybridnorm.ranking.network import WEIGHTS
@@ -18,7 +19,6 @@ from hybridnorm.store.folder import Arrays, read_arrays, read_json
 from hybridnorm.store.lexicon import Lexicon
 from hybridnorm.store.phrases import PhraseIndex
 from hybridnorm.store.rules import Rules
-from hybridnorm.text.prose import Prose
 from hybridnorm.text.tokens import Tokenizer
 from hybridnorm.words import Words
 

@@ -10,8 +10,9 @@ from typing import Any
 from hybridnorm import cascade
 from hybridnorm.errors import UserError
 from hybridnorm.loading import load_model
+from hybridnorm.phrasebook.entries import Entry
 from hybridnorm.store.folder import read_manifest
-from hybridnorm.store.phrases import Entry, PhraseIndex
+from hybridnorm.store.phrases import PhraseIndex
 from hybridnorm.suggestions import suggest
 from hybridnorm.text.changes import to_edits
 from hybridnorm.text.edits import Result, Suggestion, apply, share_out
@@ -56,7 +57,7 @@ class Normalizer:
         self.lang, self.style, self.threshold = self._model.language.code, style, threshold
         entries = []
         if phrases is not None:
-            from hybridnorm.store.own import load_phrases
+            from hybridnorm.phrasebook.load import load_phrases
 
             entries = load_phrases(phrases, self.lang)
         entries += [Entry(phrase_key(text), "", "keep") for text in _strings("keep", keep or ())]
@@ -89,7 +90,18 @@ class Normalizer:
         edits, doubts = to_edits(message, changes, self._model.language) if changes else ([], [])
         if style == "prose":
             edits, doubts = self._model.prose.polish(message, changes, edits, doubts)
-        return Result(apply(message.text, edits) if edits else message.text, edits, doubts)
+        touched = {edit.original for edit in edits + doubts}
+        unknown = [t for t in message.tokens if self._model.words[t].analysis.unknown]
+        unknown = [token for token in unknown if token not in touched]
+        return Result(apply(message.text, edits), edits, doubts, self.lang, [], unknown)
+
+    def explain_all(self, texts: Iterable[str], jobs: int = 1) -> Iterator[Result]:
+        """`explain` for many texts, lazily and in order, in `jobs` processes."""
+        if jobs == 1:
+            return map(self.explain, texts)
+        from hybridnorm.workers import parallel_map
+
+        return parallel_map(self.explain, texts, jobs)
 
     def pipe(self, texts: Iterable[Any], jobs: int = 1) -> Iterator[Any]:
         """Normalise lazily and in order, in `jobs` processes. None and NaN pass through."""

@@ -49,7 +49,7 @@ def test_a_json_line_for_each_line(run):
     first, second = map(
         json.loads, run("normalize", "--json", input=b"\nok pls").stdout.splitlines()
     )
-    assert first == {"text": "", "edits": []}
+    assert first == {"text": "", "edits": [], "doubts": [], "lang": "en", "glosses": []}
     assert second["text"] == "ok please"
     fields = ["start", "end", "original", "replacement", "stage", "confidence", "alternatives"]
     assert list(second["edits"][0]) == fields

@@ -55,7 +55,7 @@ def test_explain():
         (18, 20, "cx", "customer"),
     ]
     assert (result.edits[0].stage, result.edits[2].stage) == ("direct", "user")
-    assert Normalizer().explain("All is well.") == ("All is well.", [], [])
+    assert Normalizer().explain("All is well.")[:3] == ("All is well.", [], [])
 
 
 def test_in_doubt_the_word_stays_and_its_guesses_are_offered():

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from hybridnorm import Normalizer, UserError
-from hybridnorm.store import bookfile
-from hybridnorm.store.phrasebook import Phrasebook, Unavailable
-from hybridnorm.store.phrases import Entry
+from hybridnorm.phrasebook import database
+from hybridnorm.phrasebook.book import Phrasebook, Unavailable
+from hybridnorm.phrasebook.entries import Entry
 
 CX = [Entry("cx", "customer")]
 unix = pytest.mark.skipif(os.name != "posix", reason="staged with Unix calls")
@@ -157,7 +157,7 @@ def test_an_import_that_stops_half_written(book, signal):
 
 
 def test_locked(book, monkeypatch):
-    monkeypatch.setattr(bookfile, "PATIENCE", 0.01)
+    monkeypatch.setattr(database, "PATIENCE", 0.01)
     with closing(sqlite3.connect(book.path)) as other:
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(Unavailable, match="locked"):
@@ -207,7 +207,7 @@ def test_other_files_are_refused_and_left_alone(book, spoil, message):
 
 def test_an_older_book_is_read_in_place_and_upgraded_by_a_write(book, monkeypatch):
     step = ("UPDATE entries SET standard = standard || '!'",)
-    monkeypatch.setattr(bookfile, "MIGRATIONS", [*bookfile.MIGRATIONS, step])
+    monkeypatch.setattr(database, "MIGRATIONS", [*database.MIGRATIONS, step])
     content = book.path.read_bytes()
     assert book.entries("en") == [Entry("cx", "customer!")]
     assert book.path.read_bytes() == content

@@ -7,8 +7,8 @@ from click.testing import CliRunner
 
 from hybridnorm.cli import main
 from hybridnorm.paths import RULES
-from hybridnorm.store.phrasebook import Phrasebook
-from hybridnorm.store.phrases import Entry
+from hybridnorm.phrasebook.book import Phrasebook
+from hybridnorm.phrasebook.entries import Entry
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ import pytest
 from hybridnorm import Normalizer, normalize
 from hybridnorm.languages import language_of
 from hybridnorm.loading import load_model
+from hybridnorm.prose.style import Prose
 from hybridnorm.text.edits import Edit, Suggestion, apply
-from hybridnorm.text.prose import Prose
 from hybridnorm.text.tokens import Tokenizer
-from hybridnorm.training.usage import count_usage
+from hybridnorm.training.prose import count_usage
 
 CHANGED = [
     ("en", "i may go in may", "I may go in May."),

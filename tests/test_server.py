@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from hybridnorm import Normalizer, UserError
+from hybridnorm.phrasebook.book import Phrasebook
 from hybridnorm.server import create_app
-from hybridnorm.store.phrasebook import Phrasebook
 
 SECRET = "a secret that is long enough"
 BROWSER = {"Accept": "text/html"}
@@ -70,10 +70,10 @@ def test_the_examples_on_the_page(client):
 
 def test_the_api_gives_the_librarys_answer_and_doubts_only_on_request(client):
     answer = client.post("/api/normalize", json={"text": "wt did u sy"}).json
-    assert answer == Normalizer().explain("wt did u sy").to_dict()
+    assert answer | {"doubts": []} == Normalizer().explain("wt did u sy").to_dict()
     assert answer["text"] == "what did you say"
     asked = client.post("/api/normalize", json={"text": "pls", "doubts": True}).json
-    assert set(asked) == {"text", "edits", "doubts"}
+    assert set(asked) == {"text", "edits", "doubts", "lang", "glosses"}
 
 
 def test_a_list_is_answered_in_order(client):

@@ -7,11 +7,10 @@ from hypothesis import strategies as st
 
 from hybridnorm import UserError
 from hybridnorm.paths import RULES
-from hybridnorm.store import tables
-from hybridnorm.store.entries import make_entry
-from hybridnorm.store.own import load_phrases
-from hybridnorm.store.phrases import USES, Entry
-from hybridnorm.store.tables import format_table, read_table
+from hybridnorm.phrasebook import tables
+from hybridnorm.phrasebook.entries import USES, Entry, make_entry
+from hybridnorm.phrasebook.load import load_phrases
+from hybridnorm.phrasebook.tables import format_table, read_table
 
 ENTRIES = [Entry("cx", "customer"), Entry("c u", "à bientôt, merci"), Entry("plz", "", "keep")]
 TSV = "cx\tcustomer\nc u\tà bientôt, merci\nplz\t\tkeep\n"

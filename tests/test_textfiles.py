@@ -1,7 +1,7 @@
 import pytest
 
 from hybridnorm import UserError
-from hybridnorm.textfiles import read_text
+from hybridnorm.io.text import read_text
 
 WESTERN = ["a", "ok", "£5", "€", "it’s", "é", "ça", "café", "été\n", "bcp\tbeaucoup\nt\tété", "À…"]
 THAI = ["ช", "ไป", "มากกก\tมาก\n"]

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hybridnorm.errors import UserError
+from hybridnorm.io.text import read_text
 from hybridnorm.model import Model
 from hybridnorm.normalizer import STYLES, Normalizer
-from hybridnorm.store.phrases import Entry
+from hybridnorm.phrasebook.entries import Entry
 from hybridnorm.text.tokens import fold
-from hybridnorm.textfiles import read_text
 
 _COLUMNS = ("lang", "style", "kind", "input", "expected")
 

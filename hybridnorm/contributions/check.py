@@ -6,17 +6,16 @@ from typing import NamedTuple
 
 from hybridnorm.contributions.cases import changed_cases
 from hybridnorm.errors import UserError
+from hybridnorm.io.text import read_text
 from hybridnorm.languages import LANGUAGES
 from hybridnorm.loading import load_model
 from hybridnorm.model import Model
 from hybridnorm.paths import RULES
-from hybridnorm.store.entries import check_length
+from hybridnorm.phrasebook.entries import Entry, check_length
+from hybridnorm.phrasebook.tables import read_table, scan_table
 from hybridnorm.store.lexicon import STANDARD
-from hybridnorm.store.phrases import Entry
 from hybridnorm.store.rules import Rules
-from hybridnorm.store.tables import read_table, scan_table
 from hybridnorm.text.tokens import fold, phrase_key
-from hybridnorm.textfiles import read_text
 
 
 class Finding(NamedTuple):

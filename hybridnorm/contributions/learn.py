@@ -7,8 +7,8 @@ from pathlib import Path
 from hybridnorm.errors import UserError
 from hybridnorm.loading import load_model
 from hybridnorm.normalizer import Normalizer
-from hybridnorm.store.entries import make_entry
-from hybridnorm.store.phrases import Entry, PhraseIndex
+from hybridnorm.phrasebook.entries import Entry, make_entry
+from hybridnorm.store.phrases import PhraseIndex
 from hybridnorm.text.tokens import fold
 from hybridnorm.training.labelled import read_messages
 from hybridnorm.training.phrases import mine_phrases

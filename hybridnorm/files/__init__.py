@@ -7,9 +7,9 @@ from pathlib import Path
 from hybridnorm.errors import UserError
 from hybridnorm.files import delimited, lines
 from hybridnorm.files.job import Counts, Job
-from hybridnorm.files.output import whole_file
+from hybridnorm.io.output import whole_file
+from hybridnorm.io.text import open_text
 from hybridnorm.normalizer import Normalizer
-from hybridnorm.textfiles import open_text
 
 SUFFIXES = (".txt", ".csv", ".tsv", ".jsonl", ".xlsx")
 

@@ -18,9 +18,9 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 
 from hybridnorm.errors import UserError
 from hybridnorm.paths import WEB
+from hybridnorm.phrasebook.book import DEFAULT_PATH, Unavailable
 from hybridnorm.server import api, page, review
 from hybridnorm.server.service import LARGEST_BODY, SUGGESTIONS_PER_HOUR, Service
-from hybridnorm.store.phrasebook import DEFAULT_PATH, Unavailable
 
 _HEADERS = [
     (

@@ -30,8 +30,8 @@ def normalize() -> Response:
     answers = []
     for result in service().explain(texts, body.get("lang", "en"), body.get("style", "minimal")):
         answers.append(result.to_dict())
-        if body.get("doubts"):
-            answers[-1]["doubts"] = [doubt.to_dict() for doubt in result.doubts]
+        if not body.get("doubts"):
+            del answers[-1]["doubts"]
     return _answer({"results": answers} if "texts" in body else answers[0])
 
 

@@ -14,7 +14,7 @@ from werkzeug.exceptions import TooManyRequests
 from hybridnorm.errors import UserError
 from hybridnorm.languages import LANGUAGES
 from hybridnorm.normalizer import Normalizer
-from hybridnorm.store.phrasebook import Phrasebook
+from hybridnorm.phrasebook.book import Phrasebook
 from hybridnorm.text.edits import Result
 
 LARGEST_BODY = 2_000_000

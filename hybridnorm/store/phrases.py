@@ -4,19 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
-LONGEST_PHRASE = 8
-USES = ("safe", "context", "prose", "keep")
 _LETTERS = re.compile(r"[^\W_]*")
-
-
-class Entry(NamedTuple):
-    # Always in the form that `phrase_key` gives.
-    sms: str
-    # Empty in a keep-entry.
-    standard: str
-    use: str = "safe"
 
 
 class PhraseIndex:

@@ -5,8 +5,8 @@ import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
+from hybridnorm.phrasebook.entries import LONGEST_PHRASE, WEIGHED, Entry
 from hybridnorm.store.database import Reader, Tables, lists, write_database
-from hybridnorm.store.phrases import LONGEST_PHRASE, Entry
 from hybridnorm.text.tokens import fold
 
 _LISTS = ("words", "names", "informal", "units", "numbered", "obscene")
@@ -22,7 +22,7 @@ class Rules:
         self.context: dict[str, list[str]] = {}
         self.prose: dict[str, str] = {}
         for sms, standard, use in entries:
-            if use == "context":
+            if use in WEIGHED:
                 self.context.setdefault(sms, []).append(standard)
             elif use == "prose":
                 self.prose[sms] = standard
@@ -52,8 +52,8 @@ def rules_stamp(folder: Path) -> int:
 
 
 def compile_rules(folder: Path, lang: str, target: Path, stamp: int) -> None:
-    from hybridnorm.store.tables import read_table
-    from hybridnorm.textfiles import read_text
+    from hybridnorm.io.text import read_text
+    from hybridnorm.phrasebook.tables import read_table
 
     ngrams: list[dict[str, list[str]]] = [{} for _ in _NGRAMS]
     listed: dict[str, list[str]] = {name: [] for name in _LISTS}

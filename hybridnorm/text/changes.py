@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from hybridnorm.languages import Language
-from hybridnorm.text.casing import capitalised
 from hybridnorm.text.edits import Edit, Suggestion
-from hybridnorm.text.tokens import APOSTROPHES, Message, fold
+from hybridnorm.text.tokens import APOSTROPHES, Message, capitalised, fold
 
 # How many tokens on each side show whether a passage is shouted.
 _EARSHOT = 4

@@ -47,11 +47,25 @@ def share_out(edit: Edit, cuts: Sequence[int]) -> list[str]:
     return [edit.replacement[a:b] for a, b in pairwise([*places, len(edit.replacement)])]
 
 
+class Gloss(NamedTuple):
+    """What the slang in input[start:end] means."""
+
+    start: int
+    end: int
+    original: str
+    meaning: str
+
+
 class Result(NamedTuple):
     text: str
     edits: list[Edit]
     # Words left alone in doubt: the replacement is the original, the guesses are alternatives.
     doubts: list[Edit]
+    # The language that was used; None if "auto" found none of ours.
+    lang: str | None = None
+    glosses: Sequence[Gloss] = ()
+    # Words that stayed as typed, that no dictionary has, and for which there is no guess.
+    unknown: Sequence[str] = ()
 
     def source_span(self, start: int, end: int) -> tuple[int, int]:
         """The span of the input that became text[start:end]. Part of an edit maps to all of it."""
@@ -69,4 +83,10 @@ class Result(NamedTuple):
         return first, first if start == end else max(first, last)
 
     def to_dict(self) -> dict[str, Any]:
-        return {"text": self.text, "edits": [edit.to_dict() for edit in self.edits]}
+        return {
+            "text": self.text,
+            "edits": [edit.to_dict() for edit in self.edits],
+            "doubts": [doubt.to_dict() for doubt in self.doubts],
+            "lang": self.lang,
+            "glosses": [gloss._asdict() for gloss in self.glosses],
+        }

@@ -132,6 +132,11 @@ def fold(text: str) -> str:
     return text.lower().replace("’", "'").replace("´", "'").replace("`", "'")
 
 
+def capitalised(text: str) -> str:
+    # iPhone and eBay keep their own spelling.
+    return text if text[1:2].isupper() else text[:1].title() + text[1:]
+
+
 def phrase_key(text: str) -> str:
     """The form under which a phrase is stored and matched."""
     return fold(" ".join(text.split()))

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybridnorm.errors import UserError
-from hybridnorm.rows import read_rows
-from hybridnorm.textfiles import read_text
+from hybridnorm.io.rows import read_rows
+from hybridnorm.io.text import read_text
 
 LONGEST_LINE = 10_000
 _NAMES = (

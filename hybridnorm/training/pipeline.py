@@ -27,7 +27,7 @@ from hybridnorm.training.examples import Draft
 from hybridnorm.training.files import read_pairs
 from hybridnorm.training.labelled import read_messages
 from hybridnorm.training.lexicon import build_lexicon, corpus_state
-from hybridnorm.training.usage import count_usage
+from hybridnorm.training.prose import count_usage
 
 LEAST_MESSAGES = 20
 # Ten times the Zipf frequency from which a model without rules analyses a word ahead of time.

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from hybridnorm.text.sentences import chance
-from hybridnorm.text.tokens import fold, is_word
+from hybridnorm.prose.sentences import chance
+from hybridnorm.text.tokens import capitalised, fold, is_word
 
 # Tenths of log-odds, like the counts. A word gets its capital above LIKELY, but where the writer
 # took care over capitals and gave it none, only above _SURE.
@@ -20,11 +20,6 @@ has_small_i = re.compile(r"(?<!\S)i[ '’]").search
 _FIRST_LETTER = re.compile(r"[^\W_]").search
 _CLOSED = re.compile(r"[.!?…][\s\"'”’»)\]]*\Z").search
 _HAS_DIGIT = re.compile(r"\d").search
-
-
-def capitalised(text: str) -> str:
-    # iPhone and eBay keep their own spelling.
-    return text if text[1:2].isupper() else text[:1].title() + text[1:]
 
 
 def is_careful(text: str) -> bool:

@@ -4,17 +4,29 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 from hybridnorm.errors import UserError
 from hybridnorm.languages import language_of
-from hybridnorm.store.phrases import LONGEST_PHRASE, USES, Entry
 from hybridnorm.text.tokens import Tokenizer, phrase_key
 
+LONGEST_PHRASE = 8
 LONGEST_SIDE = 500
+USES = ("safe", "usual", "context", "prose", "keep")
+# The uses whose readings the ranker weighs.
+WEIGHED = ("usual", "context")
 # Controls, surrogates, and the overrides that would show a reviewer other text than is stored.
 _UNWANTED = re.compile(r"[\x00-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 # Pasting from a page or a chat brings these along, unseen.
 _PADDING = " \t\r\n\xa0\u200b\u200e\u200f\u202a\u202c\ufeff"
+
+
+class Entry(NamedTuple):
+    # Always in the form that `phrase_key` gives.
+    sms: str
+    # Empty in a keep-entry.
+    standard: str
+    use: str = "safe"
 
 
 def plain(name: str, text: str) -> str:
@@ -57,8 +69,9 @@ def own_entries(placed: Iterable[tuple[str, Entry]]) -> list[Entry]:
     """A user's entries always apply, so each phrase has one. Each comes with its place."""
     seen: dict[str, tuple[str, Entry]] = {}
     for place, entry in placed:
-        if entry.use == "context":
-            raise UserError(f"{place}: your own entries may be safe, prose or keep, not context")
+        if entry.use in WEIGHED:
+            uses = f"safe, prose or keep, not {entry.use}"
+            raise UserError(f"{place}: your own entries may be {uses}")
         first, other = seen.setdefault(entry.sms, (place, entry))
         if other != entry:
             raise UserError(f"{place}: {entry.sms!r} has another reading in {first}")

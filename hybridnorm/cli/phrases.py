@@ -8,11 +8,11 @@ from pathlib import Path
 import click
 
 from hybridnorm.errors import UserError
-from hybridnorm.files.output import whole_file
+from hybridnorm.io.output import whole_file
 from hybridnorm.paths import RULES
-from hybridnorm.store.own import TABLE_SUFFIXES, load_phrases
-from hybridnorm.store.phrasebook import DEFAULT_PATH, STATUSES, Phrasebook, language_code
-from hybridnorm.store.tables import format_table
+from hybridnorm.phrasebook.book import DEFAULT_PATH, STATUSES, Phrasebook, language_code
+from hybridnorm.phrasebook.load import TABLE_SUFFIXES, load_phrases
+from hybridnorm.phrasebook.tables import format_table
 
 
 def _login() -> str:

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from hybridnorm.errors import UserError
-from hybridnorm.textfiles import read_text
+from hybridnorm.io.text import read_text
 
 # How many rows are searched for the header and the separator.
 TOP = 20

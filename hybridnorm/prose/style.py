@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from hybridnorm.text.asides import Asides
-from hybridnorm.text.casing import Casing, capitalised, is_careful
+from hybridnorm.prose.casing import Casing, is_careful
+from hybridnorm.prose.interjections import Interjections
+from hybridnorm.prose.sentences import MASK, Sentences, context_keys
 from hybridnorm.text.changes import Change
 from hybridnorm.text.edits import Edit, Suggestion, apply
-from hybridnorm.text.sentences import MASK, Sentences, context_keys
-from hybridnorm.text.tokens import Message, Tokenizer
+from hybridnorm.text.tokens import Message, Tokenizer, capitalised
 
 # Stages that last only while the edits are worked out.
 _KEPT, _DOUBT, _OPENING = "kept", "doubt", "opening"
@@ -23,23 +23,23 @@ class Prose:
         tokenizer: Tokenizer,
     ) -> None:
         self._tokenizer = tokenizer
-        self._asides = Asides(spelt_out, tokenizer.language.spaced)
+        self._interjections = Interjections(spelt_out, tokenizer.language.spaced)
         self._casing, self._sentences = Casing(usage, spellings), Sentences(usage)
 
     def polish(
         self, message: Message, changes: Sequence[Change], edits: list[Edit], doubts: list[Edit]
     ) -> tuple[list[Edit], list[Edit]]:
         text = message.text
-        masked = self._asides.masked(text)
+        masked = self._interjections.masked(text)
         marks = {edit.start: edit for edit in edits if masked[edit.start] != MASK}
         # Doubts and the user's entries ride along as edits, so that they keep their place.
         marks.update((doubt.start, doubt._replace(stage=_DOUBT)) for doubt in doubts)
         marks.update((mark.start, mark) for mark in _users(message, changes, marks))
         edits = sorted(marks.values())
         message = self._read(message, apply(text, edits))
-        edits = self._merged(text, edits, self._asides.spell_out(message))
+        edits = self._merged(text, edits, self._interjections.spell_out(message))
         if self._tokenizer.language.spaced:
-            message = self._read(message, self._asides.masked(apply(text, edits)))
+            message = self._read(message, self._interjections.masked(apply(text, edits)))
             edits = self._merged(text, edits, self._punctuate(message, is_careful(text)))
         edits = [edit for edit in edits if edit.replacement != edit.original]
         # A doubtful word that got a capital is now an edit, and still offers its guesses.

@@ -16,7 +16,7 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         # Imported on demand, so that `normalize` does not pay for Flask or nltk.
-        return import_module(f"hybridnorm.commands.{name}").command if name in COMMANDS else None
+        return import_module(f"hybridnorm.cli.{name}").command if name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -6,9 +6,9 @@ import click
 from waitress import create_server
 
 from hybridnorm.errors import UserError
+from hybridnorm.phrasebook.book import DEFAULT_PATH
 from hybridnorm.server import create_app
 from hybridnorm.server.service import LARGEST_UPLOAD, SUGGESTIONS_PER_HOUR
-from hybridnorm.store.phrasebook import DEFAULT_PATH
 
 
 @click.command("serve", context_settings={"show_default": True})

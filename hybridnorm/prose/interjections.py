@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import accumulate
 
+from hybridnorm.prose.sentences import MASK
 from hybridnorm.text.edits import Edit
-from hybridnorm.text.sentences import MASK
 from hybridnorm.text.tokens import Message
 
 
-class Asides:
+class Interjections:
     def __init__(self, spelt_out: Mapping[str, str], spaced: bool) -> None:
         keys = sorted(spelt_out, key=lambda key: (-len(key), key))
         self._texts = [spelt_out[key] for key in keys]

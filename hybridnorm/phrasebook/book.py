@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hybridnorm.errors import UserError
-from hybridnorm.store.bookfile import Unavailable, reading, writing
-from hybridnorm.store.entries import make_entry, own_entries, plain
-from hybridnorm.store.phrases import Entry
+from hybridnorm.phrasebook.database import Unavailable, reading, writing
+from hybridnorm.phrasebook.entries import Entry, make_entry, own_entries, plain
 from hybridnorm.text.tokens import phrase_key
 
 if TYPE_CHECKING:

@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from hybridnorm.errors import UserError
-from hybridnorm.store.entries import make_entry, own_entries
-from hybridnorm.store.phrasebook import Phrasebook
-from hybridnorm.store.phrases import Entry
-from hybridnorm.store.tables import placed_entries
+from hybridnorm.phrasebook.book import Phrasebook
+from hybridnorm.phrasebook.entries import Entry, make_entry, own_entries
+from hybridnorm.phrasebook.tables import placed_entries
 
 TABLE_SUFFIXES = (".tsv", ".csv", ".txt")
 _WRONG_TYPE = "phrases must map strings to strings, or be the path of a file"

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from hybridnorm import __version__
-from hybridnorm.commands.options import with_normalizer
+from hybridnorm.cli.options import with_normalizer
 from hybridnorm.evaluation import evaluate
 from hybridnorm.normalizer import Normalizer
 

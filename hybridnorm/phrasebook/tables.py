@@ -6,9 +6,8 @@ from itertools import chain, islice
 from pathlib import Path
 
 from hybridnorm.errors import UserError
-from hybridnorm.rows import TOP, read_rows
-from hybridnorm.store.entries import make_entry
-from hybridnorm.store.phrases import USES, Entry
+from hybridnorm.io.rows import TOP, read_rows
+from hybridnorm.phrasebook.entries import USES, Entry, make_entry
 
 LARGEST_TABLE = 20_000_000
 _NAMES = {

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from hybridnorm.text.casing import LIKELY, ORDINARY, has_small_i
-from hybridnorm.text.sentences import context_keys, question_cues
+from hybridnorm.prose.casing import LIKELY, ORDINARY, has_small_i
+from hybridnorm.prose.sentences import context_keys, question_cues
 from hybridnorm.text.tokens import Tokenizer, fold, is_word
 from hybridnorm.training.corpus import KINDS, corpus_files, lines_for
 from hybridnorm.training.files import read_pairs

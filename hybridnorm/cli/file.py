@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from hybridnorm.commands.options import with_normalizer
+from hybridnorm.cli.options import with_normalizer
 from hybridnorm.files import normalize_file
 from hybridnorm.normalizer import Normalizer
 

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from hybridnorm.commands.options import with_normalizer
+from hybridnorm.cli.options import with_normalizer
 from hybridnorm.errors import UserError
 from hybridnorm.normalizer import Normalizer
 from hybridnorm.text.edits import Result

@@ -1,0 +1,1 @@
+"""The prose style: capitals, closing marks and interjections."""
