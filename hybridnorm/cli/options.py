@@ -11,8 +11,8 @@ from hybridnorm.languages import LANGUAGES
 from hybridnorm.normalizer import STYLES, Normalizer
 
 
-def with_normalizer(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the options of `Normalizer`, and pass the result as the first argument."""
+def with_normalizer_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options of `Normalizer`, and pass its keyword arguments as the first argument."""
 
     @click.option("--lang", help=f"{', '.join(LANGUAGES)}.  [default: en, or that of --model]")
     @click.option("--style", type=click.Choice(STYLES), default=STYLES[0], show_default=True)
@@ -23,6 +23,17 @@ def with_normalizer(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**options: Any) -> None:
         names = ("lang", "style", "phrases", "keep", "threshold", "model")
-        command(Normalizer(**{name: options.pop(name) for name in names}), **options)
+        command({name: options.pop(name) for name in names}, **options)
+
+    return run
+
+
+def with_normalizer(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options of `Normalizer`, and pass the result as the first argument."""
+
+    @with_normalizer_options
+    @wraps(command)
+    def run(arguments: dict[str, Any], /, **options: Any) -> None:
+        command(Normalizer(**arguments), **options)
 
     return run
