@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
 
@@ -19,3 +20,63 @@ def run():
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def secret():
+    """Opens the review page of the servers that `serve` starts."""
+    return "a secret that is long enough"
+
+
+@pytest.fixture(scope="module")
+def serve(tmp_path_factory, secret):
+    """Starts the real `hybridnorm serve` with these options, and returns its address."""
+
+    def start(*options, db=None):
+        db = db or tmp_path_factory.mktemp("serve") / "phrasebook.db"
+        command = [sys.executable, "-m", "hybridnorm", "serve", "--port", "0", "--db", db, *options]
+        environment = os.environ | {"HYBRIDNORM_SECRET": secret}
+        server = subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
+        servers.enter_context(server)
+        servers.callback(server.terminate)
+        return server.stdout.readline().split()[-1]
+
+    with ExitStack() as servers:
+        yield start
+
+
+@pytest.fixture(scope="module")
+def address(serve):
+    """The server that `visit` goes to. A test file may define its own."""
+    return serve()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from browsing import CHROMIUM
+    from playwright.sync_api import sync_playwright
+
+    assert CHROMIUM, "chromium is not on PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
+
+
+@pytest.fixture
+def visit(browser, address):
+    """Opens a page; a script error, a breach of the policy or an outside request fails the test."""
+    faults = []
+
+    def open_page(path="/?lang=en&style=minimal", server=address, **options):
+        # Without animations, axe never measures the contrast of something that is fading in.
+        context = browser.new_context(base_url=server, reduced_motion="reduce", **options)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line))
+        page.on("request", lambda sent: server in sent.url or faults.append(sent.url))
+        page.goto(path)
+        return page
+
+    yield open_page
+    for context in browser.contexts:
+        context.close()
+    assert not faults

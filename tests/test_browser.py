@@ -1,76 +1,16 @@
 """The page in headless Chromium, against the real `hybridnorm serve`."""
 
-import os
-import shutil
-import subprocess
-import sys
-from importlib.util import find_spec
 from urllib.parse import urlsplit
 
 import pytest
-
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
-if os.environ.get("CI") != "true" and not (CHROMIUM and find_spec("playwright")):
-    pytest.skip("needs playwright, and chromium on PATH", allow_module_level=True)
-
-from playwright.sync_api import expect, sync_playwright  # noqa: E402
-
-SECRET = "a secret that is long enough"
-SERVE = [sys.executable, "-m", "hybridnorm", "serve"]
+from browsing import PHONE, assert_accessible, button, expect, translate
 
 
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    db = tmp_path_factory.mktemp("serve") / "phrasebook.db"
-    environment = {**os.environ, "HYBRIDNORM_SECRET": SECRET}
-    command = [*SERVE, "--port", "0", "--db", db]
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield server.stdout.readline().split()[-1]
-        finally:
-            server.terminate()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    assert CHROMIUM, "chromium is not on PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
-
-
-@pytest.fixture
-def visit(browser, address):
-    """Opens a page; a script error, a breach of the policy or an outside request fails the test."""
-    faults = []
-
-    def open_page(path="/?style=minimal", **options):
-        page = browser.new_context(base_url=address, **options).new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line))
-        page.on("request", lambda sent: address in sent.url or faults.append(sent.url))
-        page.goto(path)
-        return page
-
-    yield open_page
-    for context in browser.contexts:
-        context.close()
-    assert not faults
-
-
-def translate(page, text, expected):
-    page.get_by_label("Message", exact=True).fill(text)
-    expect(page.locator("#output")).to_have_text(expected)
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def test_serve_listens_on_loopback_and_names_a_port_in_use(address, tmp_path):
+def test_serve_listens_on_loopback_and_names_a_port_in_use(address, run, tmp_path):
     assert urlsplit(address).hostname == "127.0.0.1"
-    options = ["--port", str(urlsplit(address).port), "--db", tmp_path / "phrasebook.db"]
-    second = subprocess.run([*SERVE, *options], capture_output=True, text=True, timeout=60)
-    assert second.returncode == 1 and second.stderr.startswith("Error: cannot listen")
+    port = str(urlsplit(address).port)
+    second = run("serve", "--port", port, "--db", tmp_path / "phrasebook.db", timeout=60)
+    assert second.returncode == 1 and second.stderr.startswith(b"Error: cannot listen")
 
 
 def test_the_translation_follows_typing_the_pickers_and_the_examples(visit):
@@ -148,7 +88,7 @@ def test_a_lost_connection_is_named_and_leaves_no_old_translation(visit):
     expect(page.locator("#problem")).to_contain_text("cannot be reached")
 
 
-def test_a_suggestion_goes_from_the_page_through_review_to_the_output(visit):
+def test_a_suggestion_goes_from_the_page_through_review_to_the_output(visit, secret):
     page = visit()
     translate(page, "a zqx", "a zqx")
     page.locator("#output").get_by_text("zqx").click()
@@ -158,7 +98,7 @@ def test_a_suggestion_goes_from_the_page_through_review_to_the_output(visit):
     expect(page.locator("#toast")).to_contain_text("waiting for review")
 
     review = visit("/review")
-    review.get_by_label("secret").fill(SECRET)
+    review.get_by_label("secret").fill(secret)
     button(review, "Sign in").click()
     button(review, "Approve zqx").click()
     expect(button(review, "Undo zqx")).to_be_visible()
@@ -215,8 +155,17 @@ def test_the_form_works_without_javascript(visit):
 
 
 def test_everything_fits_a_small_phone(visit):
-    page = visit(viewport={"width": 320, "height": 640})
+    page = visit(viewport=PHONE)
     translate(page, f"{'7' * 200} call me tmrw", f"{'7' * 200} call me tomorrow")
     page.get_by_text("Translate a whole file").click()
     button(page, "tomorrow, changed from tmrw").click()
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_page_is_accessible(visit, scheme):
+    page = visit(color_scheme=scheme)
+    translate(page, "pls call tmrw", "please call tomorrow")
+    page.get_by_text("Translate a whole file").click()
+    button(page, "tomorrow, changed from tmrw").click()
+    assert_accessible(page)
