@@ -41,7 +41,7 @@ def test_add_list_remove(phrases):
     assert phrases("list").startswith("fr\tstp\t\tkeep")
     assert "either STANDARD or --keep" in phrases("add", "cx", status=2)
     for arguments in (["add", "a", "b"], ["list"], ["export"]):
-        assert "lang must be a code" in phrases(*arguments, "--lang", "English", status=1)
+        assert "language must be a code" in phrases(*arguments, "--lang", "English", status=1)
 
 
 def test_import_is_all_or_nothing(phrases):
@@ -103,7 +103,7 @@ def test_check_reports_every_fault(phrases):
         ("lonely", "alone"),
         ("CXQ\tcustomer", "duplicate of t.tsv, line 1"),
         ("cxq\tclient\tcontext", "conflicts with t.tsv, line 1"),
-        ("a b c d e f g h i\tx", "9 tokens"),
+        ("a b c d e f g h i\tx", "9 words and marks"),
         ("table\tchair", "standard word"),
         ("chair\ttable\tcontext", None),
         ("chair leg\tchair-leg", None),

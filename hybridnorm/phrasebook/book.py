@@ -144,7 +144,7 @@ class Phrasebook:
 
 def language_code(lang: str) -> str:
     if not re.fullmatch(r"[a-z]{2,3}([-_]\w{1,8})*", plain("lang", lang), re.ASCII):
-        raise UserError(f"lang must be a code such as en or pt-BR, not {lang!r}")
+        raise UserError(f"the language must be a code such as en or pt-BR, not {lang!r}")
     return plain("lang", lang)
 
 

@@ -30,7 +30,7 @@ class Entry(NamedTuple):
 
 
 def plain(name: str, text: str) -> str:
-    """One line of text, composed and with single spaces."""
+    """One line of text, composed and with single spaces. An error calls it by `name`."""
     if not isinstance(text, str):
         raise UserError(f"{name} must be text, not {type(text).__name__}")
     text = text.strip(_PADDING)
@@ -45,10 +45,11 @@ def plain(name: str, text: str) -> str:
 
 def make_entry(sms: str, standard: str, use: str, lang: str) -> Entry:
     """A valid entry in its stored form. Without a `use`, an empty `standard` means keep."""
-    sms, standard = plain("sms", phrase_key(plain("sms", sms))), plain("standard", standard)
+    sms = plain("the word or phrase", phrase_key(plain("the word or phrase", sms)))
+    standard = plain("the standard form", standard)
     use = plain("use", use).lower() or ("safe" if standard else "keep")
     if not sms:
-        raise UserError("sms is empty")
+        raise UserError("the word or phrase is empty")
     if use not in USES:
         raise UserError(f"use must be one of {', '.join(USES)}, not {use!r}")
     if use == "keep" and phrase_key(standard) not in ("", sms):
@@ -62,7 +63,9 @@ def make_entry(sms: str, standard: str, use: str, lang: str) -> Entry:
 
 def check_length(sms: str, tokenizer: Tokenizer) -> None:
     if (size := max(len(tokenizer(sms).tokens), sms.count(" ") + 1)) > LONGEST_PHRASE:
-        raise UserError(f"{sms!r} has {size} tokens, and an entry may have {LONGEST_PHRASE}")
+        raise UserError(
+            f"{sms!r} has {size} words and marks, and a phrase may have {LONGEST_PHRASE}"
+        )
 
 
 def own_entries(placed: Iterable[tuple[str, Entry]]) -> list[Entry]:
