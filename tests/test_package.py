@@ -67,7 +67,8 @@ def test_it_holds_the_rules_the_page_and_the_licences(site):
             assert (
                 site / "hybridnorm" / str(path.relative_to(ROOT)).removeprefix("hybridnorm/")
             ).exists()
-    assert {path.name for path in site.glob("*.dist-info/licenses/*")} == {"LICENSE", "NOTICE"}
+    shipped = {path.name for path in site.glob("*.dist-info/licenses/**/*") if path.is_file()}
+    assert shipped == {"LICENSE", "NOTICE", *os.listdir(ROOT / "licenses")}
 
 
 def test_spacy_finds_the_component_without_an_import(site, run, tmp_path):
