@@ -1,3 +1,4 @@
+import copy
 import os
 import shutil
 import sqlite3
@@ -11,11 +12,12 @@ from pathlib import Path
 import pytest
 
 from hybridnorm import Normalizer, UserError
-from hybridnorm.phrasebook import database
+from hybridnorm.phrasebook import database, listing, migrations
 from hybridnorm.phrasebook.book import Phrasebook, Unavailable
 from hybridnorm.phrasebook.entries import Entry
 
 CX = [Entry("cx", "customer")]
+RELEASED = Path(__file__).parent / "fixtures/phrasebook-1.0.db"
 unix = pytest.mark.skipif(os.name != "posix", reason="staged with Unix calls")
 
 
@@ -166,19 +168,21 @@ def test_locked(book, monkeypatch):
 
 
 @unix
-def test_read_only(book):
+@pytest.mark.parametrize("released", [False, True])
+def test_read_only(book, released):
+    source = Phrasebook(RELEASED) if released else book
     # Not under tmp_path, which another user cannot enter. Root gives up its right to write.
     with tempfile.TemporaryDirectory() as folder:
-        copy = Phrasebook(shutil.copy(book.path, folder))
-        copy.path.chmod(0o444)
+        fixed = Phrasebook(shutil.copy(source.path, folder))
+        fixed.path.chmod(0o444)
         os.chmod(folder, 0o555)
         result = run(
-            copy,
-            "import sqlite_utils\nos.getuid() or os.setuid(65534)\n"
+            fixed,
+            "import hybridnorm.phrasebook.migrations\nos.getuid() or os.setuid(65534)\n"
             "print(book.entries('en'))\n"
             "try: book.add('en', 'a', 'b')\nexcept Unavailable as error: print(error)",
         )
-    assert result.stdout.startswith(str(CX)) and "read-only" in result.stdout
+    assert result.stdout.startswith(str(source.entries("en"))) and "read-only" in result.stdout
 
 
 def cut(size):
@@ -206,8 +210,15 @@ def test_other_files_are_refused_and_left_alone(book, spoil, message):
 
 
 def test_an_older_book_is_read_in_place_and_upgraded_by_a_write(book, monkeypatch):
-    step = ("UPDATE entries SET standard = standard || '!'",)
-    monkeypatch.setattr(database, "MIGRATIONS", [*database.MIGRATIONS, step])
+    later = copy.deepcopy(migrations.migrations)
+
+    @later()
+    def next_format(db):
+        db.execute("UPDATE entries SET standard = standard || '!'")
+        db.execute(f"PRAGMA user_version={database.FORMAT}")
+
+    monkeypatch.setattr(migrations, "migrations", later)
+    monkeypatch.setattr(database, "FORMAT", database.FORMAT + 1)
     content = book.path.read_bytes()
     assert book.entries("en") == [Entry("cx", "customer!")]
     assert book.path.read_bytes() == content
@@ -216,9 +227,82 @@ def test_an_older_book_is_read_in_place_and_upgraded_by_a_write(book, monkeypatc
 
 
 def test_the_phrasebook_of_release_1_0_still_works(tmp_path):
-    book = Phrasebook(shutil.copy(Path(__file__).parent / "fixtures/phrasebook-1.0.db", tmp_path))
+    book = Phrasebook(shutil.copy(RELEASED, tmp_path))
     assert book.entries("en") == [Entry("cx", "client"), Entry("plz", "", "keep")]
     assert book.entries("fr") == [Entry("a 2m1", "à demain")]
     assert [(s["sms"], s["count"]) for s in book.suggestions("pending")] == [("gm", 2)]
+    assert book.path.read_bytes() == RELEASED.read_bytes()
     book.undo(book.suggestions("approved")[0]["id"])
     assert book.entries("en")[0] == Entry("cx", "customer")
+
+
+def test_the_migrations_end_at_the_current_format(book):
+    with database.writing(book.path) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (database.FORMAT,)
+        assert migrations.migrations.pending(db) == []
+
+
+def test_connections_take_a_plain_path_and_are_closed(book, tmp_path, monkeypatch):
+    opened, connect = [], sqlite3.connect
+
+    def watch(name, *arguments, **options):
+        # SQLite refuses the file:// address of a Windows share, which names a host.
+        assert not str(name).startswith("file:")
+        opened.append(connect(name, *arguments, **options))
+        return opened[-1]
+
+    monkeypatch.setattr(sqlite3, "connect", watch)
+    book.suggest("en", "a", "b")
+    assert book.entries("en") == CX and Phrasebook(tmp_path / "missing.db").records() == []
+    with pytest.raises(UserError):
+        book.approve(99)
+    assert opened
+    for connection in opened:
+        with pytest.raises(sqlite3.ProgrammingError, match="closed"):
+            connection.execute("SELECT 1")
+
+
+def test_a_suggestion_is_told_its_status(book):
+    assert book.suggest("en", "CX", "customer") == "approved" and book.suggestions() == []
+    assert [book.suggest("en", "cx", reading) for reading in ("client", "cox")] == ["pending"] * 2
+    book.approve(1)
+    book.reject(2)
+    assert book.suggest("en", "cx", "client") == "approved"
+    assert book.suggest("en", "cx", "cox") == "rejected"
+    assert book.suggest("en", "cx", "customer") == "pending"
+
+
+def test_several_decisions_are_all_made_or_none_and_undone_in_any_order(book):
+    book.suggest_all("en", {("cx", reading): 1 for reading in ("a", "b", "c")})
+    with pytest.raises(UserError, match="no suggestion 4"):
+        book.decide("approve", [1, 4])
+    assert book.entries("en") == CX
+    book.decide("approve", [2, 3, 1])
+    assert book.entries("en") == [Entry("cx", "a")]
+    book.decide("undo", [2, 1, 3])
+    assert book.entries("en") == CX and len(book.suggestions()) == 3
+
+
+def test_an_edit_may_move_an_entry_and_a_bad_one_loses_nothing(book):
+    with pytest.raises(UserError):
+        book.edit(("en", "cx"), "en", Entry("", "client"))
+    assert book.entries("en") == CX
+    book.edit(("en", "cx"), "fr", Entry("CLT", "client"))
+    assert (book.languages(), book.entry("fr", "Clt")) == (["fr"], Entry("clt", "client"))
+
+
+@pytest.mark.parametrize(
+    ("search", "found"),
+    [
+        ("CX", ["cx", "a cx"]),
+        ("école", ["ekol"]),
+        ("*", ["str"]),
+        ("[^", ["str"]),
+        ("%", []),
+        ("?", []),
+    ],
+)
+def test_a_search_takes_any_case_and_no_wildcards(book, search, found):
+    book.add_all("en", [Entry("a cx", "one"), Entry("ekol", "École"), Entry("str", "[^*]")])
+    page = listing.read_page(book, "entries", search, "", 1)
+    assert [row["sms"] for row in page.rows] == found
