@@ -10,7 +10,7 @@ from hybridnorm.paths import RULES
 from hybridnorm.phrasebook import tables
 from hybridnorm.phrasebook.entries import USES, Entry, make_entry
 from hybridnorm.phrasebook.load import load_phrases
-from hybridnorm.phrasebook.tables import format_table, read_table
+from hybridnorm.phrasebook.tables import format_table, read_table, scan_table
 
 ENTRIES = [Entry("cx", "customer"), Entry("c u", "à bientôt, merci"), Entry("plz", "", "keep")]
 TSV = "cx\tcustomer\nc u\tà bientôt, merci\nplz\t\tkeep\n"
@@ -92,6 +92,15 @@ def test_a_bad_row_is_named(load, text, message):
         load(text)
 
 
+def test_examples_need_a_header(load, tmp_path):
+    rows = "cx\tcustomer\tsafe\tcall the cx, pls\n# 1\tnumber one\tsafe\tthe # 1 fan\nplz\t\tkeep\n"
+    assert len(load("sms\tstandard\tuse\texample\n" + rows, "t.tsv")) == 3
+    examples = [row.example for row in scan_table(tmp_path / "t.tsv", "en")]
+    assert examples == ["call the cx, pls", "the # 1 fan", ""]
+    with pytest.raises(UserError, match="4 cells for 3 columns"):
+        load(rows, "t.tsv")
+
+
 def test_limit_on_size(load, monkeypatch):
     monkeypatch.setattr(tables, "LARGEST_TABLE", 10)
     with pytest.raises(UserError, match="is over the"):
@@ -107,7 +116,7 @@ def test_quotes_and_emoticons_are_plain_text_between_tabs(load):
 @pytest.mark.parametrize("path", sorted(RULES.glob("*/*.tsv")), ids=lambda path: path.parts[-2:][0])
 def test_rules_are_read_as_written(path):
     rows = [tuple(line.split("\t")) for line in path.read_text("utf-8").splitlines()[1:]]
-    assert [entry[1:] for entry in read_table(path, path.parent.name)] == [r[1:] for r in rows]
+    assert [entry[1:] for entry in read_table(path, path.parent.name)] == [r[1:3] for r in rows]
 
 
 @pytest.mark.parametrize("separator", ",\t")

@@ -47,7 +47,7 @@ def _check_files(files: list[Path], lang: str, cases: Sequence[Path]) -> Iterato
             if path.suffix == ".txt" and path.stem in Rules().lists:
                 yield from _check_list(path, lang)
                 continue
-            for place, entry in scan_table(path, lang):
+            for place, entry, _ in scan_table(path, lang):
                 if isinstance(entry, UserError):
                     yield Finding(place, str(entry))
                 else:

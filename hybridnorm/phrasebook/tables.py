@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from hybridnorm.errors import UserError
 from hybridnorm.io.rows import TOP, read_rows
@@ -16,11 +17,21 @@ _NAMES = {
     "standard": "standard|meaning|expan(sion|ded)|(full|long)( ?form)?|replacement|definition"
     "|translation|to|normal(i[sz]ed)?|output|target|formal|value|signification|baku",
     "use": "use",
+    "example": "example",
     "lang": "lang(uage)?",
 }
 _COLUMN = re.compile("|".join(f"(?P<{name}>(?:{words})s?)" for name, words in _NAMES.items()))
 # What a spreadsheet would run. Writing adds an apostrophe before it, and reading takes one off.
 _FORMULA = re.compile(r"'*+[=+\-@](?!'*$)")
+
+
+class Row(NamedTuple):
+    # The file and line.
+    place: str
+    # The entry, or what is wrong with the row.
+    entry: Entry | UserError
+    # A message on which the entry acts, if the table has such a column.
+    example: str = ""
 
 
 def read_table(path: Path, lang: str = "en") -> list[Entry]:
@@ -29,14 +40,14 @@ def read_table(path: Path, lang: str = "en") -> list[Entry]:
 
 def placed_entries(path: Path, lang: str) -> Iterator[tuple[str, Entry]]:
     """Each entry with its file and line. The first bad row raises."""
-    for place, entry in scan_table(path, lang):
+    for place, entry, _ in scan_table(path, lang):
         if isinstance(entry, UserError):
             raise UserError(f"{place}: {entry}")
         yield place, entry
 
 
-def scan_table(path: Path, lang: str) -> Iterator[tuple[str, Entry | UserError]]:
-    """Each row's file and line, with its entry or what is wrong with it."""
+def scan_table(path: Path, lang: str) -> Iterator[Row]:
+    """Every row, good or bad. A fault of the whole file raises."""
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".json") or not path.is_file():
         raise UserError(
             f"{path} is not a .tsv or .csv file" if path.exists() else f"no file {path}"
@@ -55,7 +66,7 @@ def scan_table(path: Path, lang: str) -> Iterator[tuple[str, Entry | UserError]]
             f"{path}, line {top[0][0]}: is this a header? Use one that says sms, standard"
         )
     for line, cells in chain(top, rows):
-        is_comment = cells[0].startswith("# ") and cells[-1] not in USES
+        is_comment = cells[0].startswith("# ") and not set(cells) & set(USES)
         if cells == header or is_comment or (line < start and _is_title(cells)):
             continue
         try:
@@ -64,7 +75,8 @@ def scan_table(path: Path, lang: str) -> Iterator[tuple[str, Entry | UserError]]
             entry: Entry | UserError = _entry(cells, names, lang)
         except UserError as error:
             entry = error
-        yield f"{path}, line {line}", entry
+        example = dict(zip(names, cells, strict=False)).get("example", "")
+        yield Row(f"{path}, line {line}", entry, example)
 
 
 def format_table(entries: Iterable[Entry], separator: str = "\t") -> str:
