@@ -1,0 +1,32 @@
+"""The label that says who is speaking in a pasted chat: `[9:43] Wen Yu:` or just `Wen Yu:`.
+
+The patterns have no groups and no bare spaces, so that a verbose pattern can include them.
+"""
+
+import re
+
+# Phones put a no-break space before "pm".
+_SPACE = r"[ \u00a0\u202f]"
+_DATE = r"\d{1,4}[./-]\d{1,2}(?:[./-]\d{1,4})?\.?"
+_TIME = rf"\d\d?[:.h]\d\d(?:[:.]\d\d)?(?:{_SPACE}?(?i:[ap]\.?{_SPACE}?m\b\.?))?"
+_DATE_AND_TIME = rf"(?:{_DATE},?{_SPACE}{_TIME}|{_TIME},?{_SPACE}{_DATE})"
+_DASH = rf"{_SPACE}[-–]"
+# Without brackets or a date, a time may open any sentence: "5:30 - bring these: ...".
+_STAMP = rf"(?:\[(?:{_DATE_AND_TIME}|{_TIME})\]|{_DATE_AND_TIME}{_DASH})"
+
+# `re` has no class for capitals. These are the Latin, Greek and Cyrillic ones.
+_CAPITALS = "".join(filter(str.isupper, map(chr, range(0x500))))
+_NAME_PART = rf"[{_CAPITALS}](?:\w{{0,2}}\.|[\w'’-]{{0,30}})"
+_NAME = rf"{_NAME_PART}(?:{_SPACE}{_NAME_PART}){{0,2}}"
+# A contact may be saved under anything: a phone number, a nickname, emoji.
+_CONTACT = r"[^\s:][^\n:]{0,59}"
+
+# WhatsApp opens some lines with an invisible direction mark.
+_LINE_START = r"(?<![^\n])[\u200e\ufeff]?"
+
+# A time stamp at a line's start, with or without a label after it.
+STAMP = re.compile(_LINE_START + _STAMP)
+# A whole label at a line's start, up to and including its colon.
+SPEAKER = re.compile(
+    rf"{_LINE_START}(?:{_STAMP}{_SPACE}{_CONTACT}|(?:{_TIME}(?:{_DASH})?{_SPACE})?{_NAME}):(?!\S)"
+)
