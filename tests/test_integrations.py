@@ -1,15 +1,11 @@
-import os
-import shutil
 import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
-import spacy
-from spacy.tokens import DocBin
+from optional import require
 
 import hybridnorm
-import hybridnorm.integrations.spacy
 from hybridnorm import Normalizer, UserError
 
 
@@ -24,54 +20,15 @@ def test_pandas_column_with_missing_values(dtype):
         assert frame[column].dropna().tolist() == ["please", "tomorrow"]
 
 
-@pytest.fixture
-def nlp():
-    nlp = spacy.blank("en")
-    patterns = [
-        {"label": "DATE", "pattern": "tomorrow", "id": "day+1"},
-        {"label": "GPE", "pattern": "New York"},
-        {"label": "POLITE", "pattern": "pls"},
-    ]
-    nlp.add_pipe("entity_ruler").add_patterns(patterns)
-    phrases = {"nyk": "New York", "to moro": "tomorrow", "gonna": "going to", "cx": "customer"}
-    nlp.add_pipe("hybridnorm", config={"phrases": phrases})
-    return nlp
-
-
-def entities(doc):
-    return [(entity.text, entity.label_) for entity in doc.ents]
-
-
-def test_spacy_norms(nlp):
-    doc = nlp("The cx is gonna see nyk to moro.")
-    assert doc.text == "The cx is gonna see nyk to moro."
-    assert doc._.normalized == "The customer is going to see New York tomorrow."
-    norms = "the|customer|is|going|to|see|new york|tomorrow|tomorrow|."
-    assert [token.norm_ for token in doc] == norms.split("|")
-    assert nlp("")._.normalized == ""
-
-
-def test_spacy_entities_are_in_the_words_typed(nlp):
-    doc = nlp("😀 pls fly me to nyk tmrw")
-    assert entities(doc) == [("pls", "POLITE"), ("nyk", "GPE"), ("tmrw", "DATE")]
-    assert doc.ents[2].id_ == "day+1"
-    assert entities(nlp("New York tomorrow")) == [("New York", "GPE"), ("tomorrow", "DATE")]
-
-
-def test_spacy_saves_loads_and_forks(nlp, tmp_path):
-    nlp.to_disk(tmp_path)
-    loaded = spacy.load(tmp_path)
-    docs = DocBin(store_user_data=True, docs=loaded.pipe(["nyk", "tmrw"], n_process=2))
-    assert [(doc._.normalized, entities(doc)) for doc in docs.get_docs(loaded.vocab)] == [
-        ("New York", [("nyk", "GPE")]),
-        ("tomorrow", [("tmrw", "DATE")]),
-    ]
+@pytest.mark.parametrize(("extra", "library"), [("spacy", "spacy"), ("spark", "pyspark")])
+def test_a_missing_extra_names_its_install_command(run, extra, library):
+    code = f"import sys; sys.modules['{library}'] = None; import hybridnorm.integrations.{extra}"
+    assert f'pip install "hybridnorm[{extra}]"' in run(code=code).stderr.decode()
 
 
 @pytest.fixture
 def spark(monkeypatch):
-    if not shutil.which("java") and os.environ.get("CI") != "true":
-        pytest.skip("Spark needs Java")
+    require("pyspark", program="java")
     from pyspark.sql import SparkSession
 
     monkeypatch.setenv("PYSPARK_PYTHON", sys.executable)

@@ -1,15 +1,20 @@
 """Normalising a column of a Spark DataFrame."""
 
-from pyspark.sql import DataFrame
-from pyspark.sql.functions import udf
+from typing import TYPE_CHECKING
 
+from hybridnorm.errors import import_extra
 from hybridnorm.files import columns
 from hybridnorm.normalizer import Normalizer
 
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
+
+udf = import_extra("pyspark.sql.functions", "spark").udf
+
 
 def normalize_column(
-    frame: DataFrame, column: str, normalizer: Normalizer | None = None
-) -> DataFrame:
+    frame: "DataFrame", column: str, normalizer: Normalizer | None = None
+) -> "DataFrame":
     """Add the column `<column>_normalized`. Nulls stay null.
 
     The normalizer travels as its options and phrases; each worker process loads the model once.

@@ -13,6 +13,10 @@ TABLE_SUFFIXES = (".tsv", ".csv", ".txt")
 _WRONG_TYPE = "phrases must map strings to strings, or be the path of a file"
 
 
+class EntriesByLanguage(dict[str, list[Entry]]):
+    """The entries of each language, as a phrasebook has them, but in memory."""
+
+
 def load_phrases(
     source: Mapping[str, str] | Sequence[Entry] | str | os.PathLike[str], lang: str
 ) -> list[Entry]:
@@ -22,6 +26,8 @@ def load_phrases(
         if path.suffix.lower() in TABLE_SUFFIXES:
             return own_entries(placed_entries(path, lang))
         return Phrasebook.existing(path).entries(lang)
+    if isinstance(source, EntriesByLanguage):
+        source = source.get(lang, [])
     if isinstance(source, Mapping):
         source = [Entry(sms, standard, "") for sms, standard in source.items()]
     if not isinstance(source, list | tuple):
