@@ -1,46 +1,69 @@
 """Reading the text files that people hand us."""
 
+import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import TextIO
 
 from hybridnorm.errors import UserError
 
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-_BLOCK = 65_536
+_CODE_PAGES = {"th": "cp874"}
+_UTF_16 = re.compile(rb"\A\xff\xfe|\A\xfe\xff|[\0\x0e][^\0][\0\x0e][^\0]")
+# What text in each code page never holds: zero bytes, or a letter, mark or emoji in UTF-8.
+_FOREIGN = {
+    "cp1252": re.compile(rb"\0\0|[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\x9f]{2}|\xf0\x9f|\A\xef\xbb"),
+    "cp874": re.compile(rb"\0\0|(\xe0[\xb8\xb9][\x80-\xbf]){4}|\xf0\x9f|\A\xef\xbb\xbf"),
+}
 
 
-def _encoding(path: Path, code_page: str) -> str | None:
-    import chardet
+def _encoding(path: Path, code_page: str) -> str:
+    from charset_normalizer import from_bytes
 
     with path.open("rb") as stream:
-        first = stream.read(_BLOCK)
-        stream.seek(0)
-        # ASCII tells nothing, and the first accent may come a million lines down.
-        blocks = iter(partial(stream.read, _BLOCK), b"")
-        sample = next((block for block in blocks if not block.isascii()), first)
-        sample += stream.read(_BLOCK)
-    return chardet.detect(
-        sample, include_encodings=(*_UNICODE, code_page), no_match_encoding=code_page
-    )["encoding"]
+        head = stream.read(1024)
+        if _UTF_16.search(head):
+            sample, allowed = head, ["utf_16", "utf_16_le", "utf_16_be"]
+        else:
+            stream.seek(0)
+            # ASCII tells nothing, and the first accent may come a million lines down.
+            lines = (b for b in iter(partial(stream.readline, 100_000), b"") if not b.isascii())
+            sample = b"".join(islice(lines, 50))
+            foreign = any(map(_FOREIGN[code_page].search, chain([head, sample], lines)))
+            allowed = ["utf_8"] if foreign else ["utf_8", code_page]
+    # Texting looks like noise to the library, which must not reject a reading for that.
+    matches = from_bytes(sample, cp_isolation=allowed, threshold=math.inf)
+    if matches and all(match.encoding != "utf_8" for match in matches):
+        return matches[0].encoding
+    return "utf_8_sig" if sample.startswith(b"\xef\xbb\xbf") else "utf_8"
 
 
 @contextmanager
 def open_text(path: Path, lang: str | None = None, newline: str | None = None) -> Iterator[TextIO]:
     """Open a file saved as UTF-8, UTF-16 or in the Windows code page of `lang`."""
-    code_page = "cp874" if lang == "th" else "cp1252"
-    refusal = f"{path.name} is not text in UTF-8, UTF-16 or Windows-{code_page[2:]}"
-    encoding = _encoding(path, code_page)
-    if encoding is None:
-        raise UserError(refusal)
+    encoding = _encoding(path, _CODE_PAGES.get(lang or "", "cp1252"))
     with path.open(encoding=encoding, newline=newline) as stream:
         try:
             yield stream
         except UnicodeDecodeError as error:
             near = error.object[max(0, error.start - 20) : error.end + 20]
-            raise UserError(f"{refusal}: see the bytes {near!r}") from error
+            raise UserError(
+                f"{path.name} is not text in one encoding: line {_bad_line(path, encoding)} has "
+                f"the bytes {near!r}; mend that line, or save the file as UTF-8"
+            ) from error
+
+
+def _bad_line(path: Path, encoding: str) -> int:
+    """The first line that loses something when undecodable bytes are skipped."""
+    with (
+        path.open(encoding=encoding, errors="replace") as marked,
+        path.open(encoding=encoding, errors="ignore") as skipped,
+    ):
+        pairs = enumerate(zip_longest(marked, skipped), 1)
+        return next(number for number, (one, other) in pairs if one != other)
 
 
 def read_text(path: Path, lang: str | None = None) -> str:
