@@ -4,14 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from hybridnorm.errors import UserError
+from hybridnorm.io.delimited import sniff_separator
 from hybridnorm.io.text import read_text
 
-# How many rows are searched for the header and the separator.
+# How many rows are searched for the header.
 TOP = 20
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
@@ -22,26 +22,12 @@ Rows = Iterator[tuple[int, list[str]]]
 def read_rows(path: Path, lang: str | None, is_header: Callable[[list[str]], bool]) -> Rows:
     """The rows that hold anything, without their empty last cells."""
     text = read_text(path, lang)
-    return _rows(path, text, _separator(path, text, is_header))
 
+    def find_header(rows: list[list[str]]) -> list[str]:
+        top = islice(filter(None, map(_trimmed, rows)), TOP)
+        return next(filter(is_header, top), [])
 
-def _separator(path: Path, text: str, is_header: Callable[[list[str]], bool]) -> str:
-    """The one that gives a header or, failing that, divides the most rows."""
-    scores = {}
-    for mark in "\t,;|":
-        rows: list[list[str]] = []
-        with suppress(UserError):  # under the wrong separator, a quote may never close
-            rows.extend(cells for _, cells in islice(_rows(path, text[:100_000], mark), TOP))
-        scores[mark] = (any(map(is_header, rows)), sum(len(cells) > 1 for cells in rows))
-    best, second, *_ = sorted(scores, key=scores.__getitem__, reverse=True)
-    if not scores[best][1]:
-        return "," if path.suffix.lower() == ".csv" else "\t"
-    if best != "\t" and scores[best] == scores[second]:
-        raise UserError(
-            f"{path}: the separator could be {best!r} or {second!r}; "
-            f"start the file with a header such as sms{best}standard"
-        )
-    return best
+    return _rows(path, text, sniff_separator(path, text[:100_000], find_header))
 
 
 def _rows(path: Path, text: str, separator: str) -> Rows:
@@ -57,15 +43,21 @@ def _rows(path: Path, text: str, separator: str) -> Rows:
     )
     try:
         for cells in reader:
-            cells = [(_unquoted(cell) if plain and '"' in cell else cell).strip() for cell in cells]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
+            if plain:
+                cells = [_unquoted(cell) if '"' in cell else cell for cell in cells]
+            if cells := _trimmed(cells):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         problem = "a cell is too long, or a double quote does not close at the end of its cell"
         raise UserError(f"{path}, line {line}: {problem}") from error
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
 
 
 def _unquoted(cell: str) -> str:

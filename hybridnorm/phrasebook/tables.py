@@ -7,22 +7,23 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybridnorm.errors import UserError
+from hybridnorm.io.delimited import format_row, unescape_formula
+from hybridnorm.io.headers import header_key, is_named
 from hybridnorm.io.rows import TOP, read_rows
 from hybridnorm.phrasebook.entries import USES, Entry, make_entry
 
 LARGEST_TABLE = 20_000_000
-_NAMES = {
-    "sms": "sms|slang|abbr(ev(iation)?)?|abréviation|acronym|short(hand| ?form|cut)?|term|word"
-    "|phrase|from|raw|input|source|original|informal|key|singkatan",
-    "standard": "standard|meaning|expan(sion|ded)|(full|long)( ?form)?|replacement|definition"
-    "|translation|to|normal(i[sz]ed)?|output|target|formal|value|signification|baku",
+_SYNONYMS = {
+    "sms": "slang,abbr,abbrev,abbreviation,abréviation,acronym,short,shorthand,short form,"
+    "shortform,shortcut,term,word,phrase,from,raw,input,source,original,informal,key,singkatan",
+    "standard": "meaning,expansion,expanded,full,full form,fullform,long,long form,longform,"
+    "replacement,definition,translation,to,normal,normalized,normalised,output,target,formal,"
+    "value,signification,baku",
     "use": "use",
     "example": "example",
-    "lang": "lang(uage)?",
+    "lang": "language",
 }
-_COLUMN = re.compile("|".join(f"(?P<{name}>(?:{words})s?)" for name, words in _NAMES.items()))
-# What a spreadsheet would run. Writing adds an apostrophe before it, and reading takes one off.
-_FORMULA = re.compile(r"'*+[=+\-@](?!'*$)")
+_NAMES = {name: {name, *synonyms.split(",")} for name, synonyms in _SYNONYMS.items()}
 
 
 class Row(NamedTuple):
@@ -81,15 +82,7 @@ def scan_table(path: Path, lang: str) -> Iterator[Row]:
 
 def format_table(entries: Iterable[Entry], separator: str = "\t") -> str:
     """A table with a header, in the order of rules/, that reads back the same."""
-    needs_quotes = re.compile('^"' if separator == "\t" else '[",;|]')
-
-    def cell(text: str) -> str:
-        text = "'" + text if _FORMULA.match(text) else text
-        return '"' + text.replace('"', '""') + '"' if needs_quotes.search(text) else text
-
-    return "".join(
-        separator.join(map(cell, row)) + "\n" for row in (Entry._fields, *sorted(entries))
-    )
+    return "".join(format_row(row, separator) for row in (Entry._fields, *sorted(entries)))
 
 
 def _entry(cells: list[str], names: list[str], lang: str) -> Entry:
@@ -99,7 +92,7 @@ def _entry(cells: list[str], names: list[str], lang: str) -> Entry:
         )
     if len(cells) > len(names):
         raise UserError(f"there are {len(cells)} cells for {len(names)} columns")
-    cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
+    cells = list(map(unescape_formula, cells))
     row = dict(zip(names, cells, strict=False))
     if row.get("lang", "").lower() not in ("", lang.lower()):
         raise UserError(f"the language is {row['lang'][:20]!r}, but the table is read as {lang!r}")
@@ -111,8 +104,8 @@ def _entry(cells: list[str], names: list[str], lang: str) -> Entry:
 
 def _names(cells: list[str]) -> list[str]:
     """What each cell would name in a header. Our own name for a column beats its synonyms."""
-    typed = [" ".join(cell.lower().replace("_", " ").strip("#: ").split()) for cell in cells[:100]]
-    names = [found.lastgroup or "" if found else "" for found in map(_COLUMN.fullmatch, typed)]
+    typed = list(map(header_key, cells[:100]))
+    names = [next((n for n in _NAMES if is_named(key, _NAMES[n])), "") for key in typed]
     return ["" if n != t and n in typed else n for n, t in zip(names, typed, strict=True)]
 
 
