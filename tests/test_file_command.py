@@ -3,8 +3,13 @@ import signal
 import subprocess
 import sys
 import time
+from urllib.request import urlopen
 
 import pytest
+
+from hybridnorm import UserError
+from hybridnorm.io.output import check_outputs
+from hybridnorm.phrasebook.book import Phrasebook
 
 resource = pytest.importorskip("resource", reason="these faults are staged with Unix calls")
 
@@ -30,6 +35,32 @@ def test_closing_count(start, tmp_path):
     process = start("id,Note\n1,= pls\n2,\n3,hello\n", "--column", "note", "--raw")
     assert process.communicate()[1] == f"Changed 1 of 2 messages: {tmp_path / 'out.csv'}\n"
     assert "1,= pls,= please\n" in (tmp_path / "out.csv").read_text()
+
+
+@pytest.mark.parametrize("name", ["book.db", "link.db"])
+def test_the_output_never_replaces_the_phrasebook(run, tmp_path, name):
+    (tmp_path / "a.txt").write_text("pls")
+    (tmp_path / "link.db").symlink_to("book.db")
+    Phrasebook(tmp_path / "book.db").add("en", "cx", "customer")
+    result = run("file", "a.txt", "-o", name, "--phrases", "book.db", cwd=tmp_path)
+    assert b"would replace the input book.db" in result.stderr
+    assert Phrasebook(tmp_path / "book.db").entries("en")[0].standard == "customer"
+
+
+def test_the_output_never_replaces_a_file_of_an_input_folder(tmp_path):
+    (manifest := tmp_path / "model.json").touch()
+    check_outputs([tmp_path / "new.csv"], [tmp_path])
+    with pytest.raises(UserError, match="would replace the input"):
+        check_outputs([manifest], [tmp_path])
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP])
+def test_the_server_ends_cleanly(tmp_path, stop):
+    command = [sys.executable, "-m", "hybridnorm", "serve", "--port", "0"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        urlopen(server.stdout.readline().split()[-1] + "/health").close()
+        server.send_signal(stop)
+        assert server.wait(timeout=60) == 0
 
 
 def test_progress_bar_on_a_terminal(start):
@@ -71,7 +102,7 @@ def busy(start, tmp_path):
 
 
 @pytest.mark.parametrize("jobs", ["1", "2"])
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 @pytest.mark.parametrize("send", [os.killpg, os.kill])  # a terminal signals the whole group
 def test_interruption(busy, tmp_path, jobs, stop, send):
     process = busy(jobs)

@@ -62,7 +62,7 @@ def test_export_imports_back_the_same(phrases, name):
 
 def test_export_never_overwrites_the_book(phrases):
     phrases("add", "cx", "customer")
-    assert "must be a .tsv or .csv" in phrases("export", "-o", "phrasebook.db", status=1)
+    assert "would replace the input" in phrases("export", "-o", "phrasebook.db", status=1)
 
 
 def test_review(phrases):

@@ -1,5 +1,9 @@
 """The command line: finds the command, and turns a user's mistake into a plain message."""
 
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -8,6 +12,26 @@ import click
 from hybridnorm import UserError, __version__
 
 COMMANDS = ("normalize", "file", "serve", "phrases", "train", "evaluate")
+
+
+@contextmanager
+def _stopping_like_ctrl_c() -> Iterator[None]:
+    """`kill` and a closed terminal unwind the command, which removes its unfinished files."""
+    stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    # A signal that the caller ignores or handles, as `nohup` does, is left to the caller.
+    stops = [stop for stop in stops if signal.getsignal(stop) == signal.SIG_DFL]
+    if threading.current_thread() is not threading.main_thread():
+        stops = []  # Python lets no other thread handle signals
+
+    def interrupt(*_: object) -> None:
+        for stop in stops:  # a terminal and its shell both hang up, and the second would cut in
+            signal.signal(stop, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    with ExitStack() as handlers:
+        for stop in stops:
+            handlers.callback(signal.signal, stop, signal.signal(stop, interrupt))
+        yield
 
 
 class _Commands(click.Group):
@@ -20,7 +44,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with _stopping_like_ctrl_c():
+                return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects
         except (UserError, OSError) as error:

@@ -1,26 +1,17 @@
 """hybridnorm file"""
 
-import os
-import signal
 from concurrent.futures import BrokenExecutor
-from multiprocessing import parent_process
 from pathlib import Path
 
 import click
 from tqdm import tqdm
 
 from hybridnorm.cli.options import with_normalizer
+from hybridnorm.cli.paths import protect_inputs
 from hybridnorm.files import normalize_file
 from hybridnorm.normalizer import Normalizer
 
 _BAR = "{percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
-
-
-def _stop(*_: object) -> None:
-    """Being told to stop clears away the unfinished output, as Ctrl-C does."""
-    if parent_process():
-        os._exit(1)  # a forked worker inherits this handler, and has nothing to clear
-    raise KeyboardInterrupt
 
 
 @click.command("file")
@@ -39,7 +30,7 @@ def command(
     """
     if str(output) == "-":
         raise click.UsageError("the output must be a file; `hybridnorm normalize` writes to a pipe")
-    signal.signal(signal.SIGTERM, _stop)
+    protect_inputs("output")
     with tqdm(total=1.0, bar_format=_BAR, leave=False, disable=None) as bar:
 
         def show(share: float) -> None:

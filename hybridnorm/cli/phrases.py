@@ -7,11 +7,13 @@ from pathlib import Path
 
 import click
 
+from hybridnorm.cli.paths import protect_inputs
 from hybridnorm.errors import UserError
-from hybridnorm.io.output import whole_file
+from hybridnorm.io.delimited import new_table
 from hybridnorm.paths import RULES
 from hybridnorm.phrasebook.book import DEFAULT_PATH, STATUSES, Phrasebook, language_code
-from hybridnorm.phrasebook.load import TABLE_SUFFIXES, load_phrases
+from hybridnorm.phrasebook.entries import Entry
+from hybridnorm.phrasebook.load import load_phrases
 from hybridnorm.phrasebook.tables import format_table
 
 
@@ -94,16 +96,12 @@ def export(output: Path | None, lang: str, db: Path) -> None:
     if output is None:
         click.echo(format_table(entries).encode(), nl=False)
         return
-    if output.suffix.lower() not in TABLE_SUFFIXES or output.resolve() == db.resolve():
-        raise UserError(f"the output must be a .tsv or .csv file, not {output}")
+    protect_inputs("output")
     if not entries:
         raise UserError(f"{db} holds no entries for {lang}")
-    is_csv = output.suffix.lower() == ".csv"
-    with whole_file(output) as stream:
-        # Excel takes a CSV for UTF-8 only if it has a byte-order mark.
-        stream.write(
-            format_table(entries, "," if is_csv else "\t").encode("utf-8" + "-sig" * is_csv)
-        )
+    with new_table(output) as add_row:
+        for row in (Entry._fields, *sorted(entries)):
+            add_row(row)
     click.echo(f"Entries exported: {len(entries):,}")
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from hybridnorm.errors import UserError
 from hybridnorm.files import delimited, lines
 from hybridnorm.files.job import Counts, Job
-from hybridnorm.io.output import whole_file
+from hybridnorm.io.output import check_outputs, whole_file
 from hybridnorm.io.text import open_text
 from hybridnorm.normalizer import Normalizer
 
@@ -68,5 +68,4 @@ def _check_paths(source: Path, target: Path) -> None:
         raise UserError(f"cannot read {source.name}: save it as one of {', '.join(SUFFIXES)}")
     if target.suffix.lower() in set(SUFFIXES) - {suffix}:
         raise UserError(f"the output has the format of the input: end its name in {suffix}")
-    if target.exists() and target.samefile(source):
-        raise UserError("the output would replace the input: give it another name")
+    check_outputs([target], [source])

@@ -1,19 +1,37 @@
-"""Writing a file so that it appears whole or not at all."""
+"""Writing a file so that it appears whole or not at all, and never in the place of an input."""
 
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import combinations, product
 from pathlib import Path
 from typing import BinaryIO
 
 from hybridnorm.errors import UserError
 
 
+def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
+    """Refuse an output that would replace an input, a file in an input folder or another output."""
+    for output, source in product(outputs, inputs):
+        folders = output.resolve().parents if output.exists() else ()
+        if any(_same(path, source) for path in (output, *folders)):
+            raise UserError(f"{output} would replace the input {source}: give it another name")
+    for one, other in combinations(outputs, 2):
+        if _same(one, other):
+            raise UserError(f"two outputs would be written to {one}: give each its own name")
+
+
+def _same(one: Path, other: Path) -> bool:
+    if one.exists() and other.exists():
+        return one.samefile(other)  # also under another letter case, where the disk ignores that
+    return one.resolve() == other.resolve()
+
+
 @contextmanager
-def whole_file(target: Path) -> Iterator[BinaryIO]:
-    """A stream whose bytes replace `target` if the block ends well. The block may close it."""
+def draft_path(target: Path) -> Iterator[Path]:
+    """An empty file beside `target`, which replaces it if the block closes it and ends well."""
     if target.exists() and not target.is_file():
         raise UserError(f"the output must be a file, and {target} is not one")
     final = target.resolve()  # write through a link, not over it
@@ -21,11 +39,11 @@ def whole_file(target: Path) -> Iterator[BinaryIO]:
         raise UserError(f"there is no folder {target.parent}")
     draft = final.with_name(f".hybridnorm-{secrets.token_hex(8)}.part")
     try:
-        with draft.open("xb", buffering=0) as file:
-            if final.exists():
-                shutil.copymode(final, draft)  # a private file stays private
-            with open(file.fileno(), "wb", closefd=False) as stream:
-                yield stream
+        draft.touch(exist_ok=False)
+        if final.exists():
+            shutil.copymode(final, draft)  # a private file stays private
+        yield draft
+        with draft.open("ab") as file:
             os.fsync(file.fileno())
         draft.replace(final)
     except OSError as error:
@@ -34,3 +52,10 @@ def whole_file(target: Path) -> Iterator[BinaryIO]:
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def whole_file(target: Path) -> Iterator[BinaryIO]:
+    """A stream whose bytes replace `target` if the block ends well. The block may close it."""
+    with draft_path(target) as draft, draft.open("wb") as stream:
+        yield stream
