@@ -8,7 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from hybridnorm.errors import UserError
+from hybridnorm.glosses import GLOSSES, Glossary
 from hybridnorm.languages import language_of
+from hybridnorm.paths import RULES
 from hybridnorm.prose.style import Prose
 from hybridnorm.ranking.analysis import UNSEEN, Analysis, Analyst, Habits, settled
 from hybridnorm.ranking.context import Ranker
@@ -85,6 +87,10 @@ class Model:
     def prose(self) -> Prose:
         rules = self.rules
         return Prose(read_json(self.folder, "usage"), rules.prose, rules.words, self.tokenizer)
+
+    @cached_property
+    def glossary(self) -> Glossary:
+        return Glossary(RULES / self.language.code / GLOSSES, self.tokenizer)
 
     @cached_property
     def _analyses(self) -> Reader:

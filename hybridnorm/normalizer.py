@@ -93,7 +93,8 @@ class Normalizer:
         touched = {edit.original for edit in edits + doubts}
         unknown = [t for t in message.tokens if self._model.words[t].analysis.unknown]
         unknown = [token for token in unknown if token not in touched]
-        return Result(apply(message.text, edits), edits, doubts, self.lang, [], unknown)
+        glosses = self._model.glossary.find(message)
+        return Result(apply(message.text, edits), edits, doubts, self.lang, glosses, unknown)
 
     def explain_all(self, texts: Iterable[str], jobs: int = 1) -> Iterator[Result]:
         """`explain` for many texts, lazily and in order, in `jobs` processes."""

@@ -113,7 +113,10 @@ def test_quotes_and_emoticons_are_plain_text_between_tabs(load):
     assert entries == [Entry(key, '5" disk') for key in keys]
 
 
-@pytest.mark.parametrize("path", sorted(RULES.glob("*/*.tsv")), ids=lambda path: path.parts[-2:][0])
+PHRASE_TABLES = sorted(path for path in RULES.glob("*/*.tsv") if path.name != "glosses.tsv")
+
+
+@pytest.mark.parametrize("path", PHRASE_TABLES, ids=lambda path: path.parts[-2:][0])
 def test_rules_are_read_as_written(path):
     rows = [tuple(line.split("\t")) for line in path.read_text("utf-8").splitlines()[1:]]
     assert [entry[1:] for entry in read_table(path, path.parent.name)] == [r[1:3] for r in rows]

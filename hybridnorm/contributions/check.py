@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybridnorm.contributions.cases import changed_cases
+from hybridnorm.contributions.glosses import gloss_faults
 from hybridnorm.errors import UserError
+from hybridnorm.glosses import GLOSSES
 from hybridnorm.io.text import read_text
 from hybridnorm.languages import LANGUAGES
 from hybridnorm.loading import load_model
@@ -47,6 +49,8 @@ def _check_files(files: list[Path], lang: str, cases: Sequence[Path]) -> Iterato
             if path.suffix == ".txt" and path.stem in Rules().lists:
                 yield from _check_list(path, lang)
                 continue
+            if path.name == GLOSSES:
+                continue
             for place, entry, _ in scan_table(path, lang):
                 if isinstance(entry, UserError):
                     yield Finding(place, str(entry))
@@ -65,10 +69,21 @@ def _check_files(files: list[Path], lang: str, cases: Sequence[Path]) -> Iterato
     except UserError as error:  # those who add English phrases need not install the Thai extra
         yield Finding("", f"words and test cases of {lang} were not checked: {error}", False)
         return
+    for path in files:
+        if path.name == GLOSSES:
+            yield from _check_glosses(path, model)
     yield from _beside_shipped(rows, files, lang)
     for place, entry in rows:
         yield from (Finding(place, message) for message in _harms(entry, model))
     yield from map(Finding._make, changed_cases(rows, model, cases))
+
+
+def _check_glosses(path: Path, model: Model) -> Iterator[Finding]:
+    try:
+        for place, fault in gloss_faults(path, model.tokenizer, model.rules.is_obscene):
+            yield Finding(place, fault)
+    except UserError as error:
+        yield Finding("", str(error))
 
 
 def _check_list(path: Path, lang: str) -> Iterator[Finding]:
@@ -105,7 +120,7 @@ def _beside_shipped(
     """Compare with the tables of rules/, except those that these files are new versions of."""
     shipped: dict[str, list[tuple[str, Entry]]] = {}
     for path in sorted((RULES / lang).glob("*.tsv")):
-        if all(path.name != file.name for file in files):
+        if path.name != GLOSSES and all(path.name != file.name for file in files):
             for entry in read_table(path, lang):
                 shipped.setdefault(entry.sms, []).append((f"rules/{lang}/{path.name}", entry))
     for place, entry in rows:

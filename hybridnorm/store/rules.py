@@ -44,7 +44,8 @@ class Rules:
 
 
 def rule_files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if path.suffix in (".tsv", ".txt"))
+    paths = (path for path in folder.iterdir() if path.name != "glosses.tsv")
+    return sorted(path for path in paths if path.suffix in (".tsv", ".txt"))
 
 
 def rules_stamp(folder: Path) -> int:
