@@ -15,6 +15,10 @@ class Language(NamedTuple):
     dictionary: str = ""
     # False if words are written without spaces between them.
     spaced: bool = True
+    # False if sentences neither open with a capital nor close with a mark.
+    punctuated: bool = True
+    # Common words that always have a capital, which a careless writer leaves out first.
+    capital_words: tuple[str, ...] = ()
     # Words that lose a vowel and join the next with an apostrophe.
     elisions: tuple[str, ...] = ()
     # Standard words are often written for others that sound the same (a, à).
@@ -51,6 +55,7 @@ LANGUAGES = {
             digits=("o", "one", "to", "e", "for", "five", "six", "seven", "ate|eight", "nine|ight"),
             numerals=("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
             dictionary="scowl",
+            capital_words=("I",),
             thorough=False,
         ),
         Language(
@@ -86,6 +91,7 @@ LANGUAGES = {
             vowels="ะัาิีึืุูเแโใไ็่้๊๋",
             dictionary="pythainlp",
             spaced=False,
+            punctuated=False,
             near_sounds=True,
             # Tone marks and silenced letters go; a vowel written first follows its consonants.
             spoken_order=(

@@ -24,7 +24,9 @@ _CONTACT = r"[^\s:][^\n:]{0,59}"
 # WhatsApp opens some lines with an invisible direction mark.
 _LINE_START = r"(?<![^\n])[\u200e\ufeff]?"
 
-# A time stamp at a line's start, with or without a label after it.
+# A time of day or a date, or both.
+TIME = re.compile(rf"{_DATE_AND_TIME}|{_TIME}|{_DATE}")
+# A time stamp at a line's start, with or without a name after it.
 STAMP = re.compile(_LINE_START + _STAMP)
 # A whole label at a line's start, up to and including its colon.
 SPEAKER = re.compile(
