@@ -33,7 +33,8 @@ def assert_nothing_written(folder):
 
 def test_closing_count(start, tmp_path):
     process = start("id,Note\n1,= pls\n2,\n3,hello\n", "--column", "note", "--raw")
-    assert process.communicate()[1] == f"Changed 1 of 2 messages: {tmp_path / 'out.csv'}\n"
+    closing = f"Changed 1 of 2 messages in column 'Note': {tmp_path / 'out.csv'}\n"
+    assert process.communicate()[1] == closing
     assert "1,= pls,= please\n" in (tmp_path / "out.csv").read_text()
 
 

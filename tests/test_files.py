@@ -8,7 +8,7 @@ import pytest
 
 from hybridnorm import Normalizer, UserError
 from hybridnorm.files import normalize_file
-from hybridnorm.files.job import LONGEST_ROW
+from hybridnorm.io.streams import LONGEST_ROW
 from hybridnorm.normalizer import LONGEST_MESSAGE
 
 
@@ -60,7 +60,18 @@ TABLES = {
         'id\ttext\n1\t"pls\nok"\n',
         'id\ttext\ttext_normalized\n1\t"pls\nok"\t"please\nok"\n',
     ),
-    "header alone": ("id,text\n", "id,text,text_normalized\n"),
+    "tabs with a quote that opens and a later one that closes": (
+        'id\ttext\n1\t"pls\n2\tthx\n3\ttmrw 42"\n',
+        'id\ttext\ttext_normalized\n1\t"pls\t"please\n2\tthx\tthanks\n3\ttmrw 42"\ttomorrow 42"\n',
+    ),
+    "the same in the first column": (
+        'text\tid\n"pls\t1\n42"\t2\n',
+        'text\tid\ttext_normalized\n"pls\t1\t"please\n42"\t2\t42"\n',
+    ),
+    "title above one column": (
+        "Messages\n\ntext\npls\n",
+        "Messages\n\ntext,text_normalized\npls,please\n",
+    ),
 }
 
 
@@ -108,7 +119,6 @@ def test_text_keeps_its_lines(convert):
     assert convert("pls\r\n\n= tmrw\u2028ok\rpls", ".TXT") == (
         "please\r\n\n= tomorrow\u2028ok\rplease"
     )
-    assert convert("", ".txt") == ""
 
 
 def test_json_lines(convert):
@@ -136,6 +146,10 @@ REFUSED = [
     (".csv", "id,text\n1,ok\n2,ok, pls\n", None, "line 3 has 3 cells"),
     (".csv", 'id,text\n1,"pls\n2,ok\n', None, "line 2 has a double quote"),
     (".csv", "", None, "no rows"),
+    (".csv", "id,text\n", None, "has no messages"),
+    (".csv", "id,text\n1,\n", "text", "has no messages"),
+    (".txt", "\n", None, "has no messages"),
+    (".txt", "name\tstate\nAl\tND\n", None, "'name', 'state'"),
     (".jsonl", '{"id": 1, "note": "a"}\n', "text", "'id', 'note'"),
     (".jsonl", '{"text": "a"}\n{"text": \n', None, "line 2 is not"),
     (".jsonl", '{"text": ["a"]}\n', None, "not text"),

@@ -134,7 +134,7 @@ def test_limits(source, monkeypatch):
     with pytest.raises(UserError, match="unpacks to over 1,000,000 bytes"):
         convert(source)
     with ZipFile(source, "w") as book:
-        book.writestr(SHEET, '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>')
+        book.writestr("xl/workbook.xml", '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>')
     with pytest.raises(UserError, match="entities"):
         convert(source)
     assert not source.with_name("out.xlsx").exists()

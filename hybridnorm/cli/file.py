@@ -1,46 +1,51 @@
 """hybridnorm file"""
 
-from concurrent.futures import BrokenExecutor
 from pathlib import Path
 
 import click
-from tqdm import tqdm
 
 from hybridnorm.cli.options import with_normalizer
 from hybridnorm.cli.paths import protect_inputs
+from hybridnorm.cli.running import column_option, jobs_option, print_columns, running
 from hybridnorm.files import normalize_file
 from hybridnorm.normalizer import Normalizer
 
-_BAR = "{percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
+_PATH = click.Path(path_type=Path)
 
 
 @click.command("file")
-@click.argument("source", metavar="INPUT", type=click.Path(path_type=Path))
-@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="New file.")
-@click.option("--column", metavar="NAME", help="The messages.  [default: text, message, ...]")
-@click.option("--jobs", default=1, type=click.IntRange(min=1), help="Number of processes.")
+@click.argument("source", metavar="INPUT", type=_PATH)
+@click.option("-o", "--output", required=True, type=_PATH, help="New file.")
+@column_option
+@click.option("--edits", type=_PATH, help="Also list every edit in this .csv or .tsv file.")
+@jobs_option
 @click.option("--raw", is_flag=True, help="No apostrophe before a cell that starts like a formula.")
 @with_normalizer
 def command(
-    normalizer: Normalizer, source: Path, output: Path, column: str | None, jobs: int, raw: bool
+    normalizer: Normalizer,
+    source: Path,
+    output: Path,
+    columns: tuple[str, ...],
+    edits: Path | None,
+    jobs: int,
+    raw: bool,
 ) -> None:
-    """Normalise a .txt, .csv, .tsv, .jsonl or .xlsx file.
+    """Normalise a table, a chat export, subtitles or a text file.
 
-    A table gets the new column NAME_normalized. Text is normalised line by line.
+    A table (.csv, .tsv, .xlsx, .json, .jsonl, .parquet) gains the column NAME_normalized. In a
+    WhatsApp, Telegram or SMS Backup export, in .srt and .vtt subtitles and in plain text, the
+    messages are rewritten where they stand.
     """
     if str(output) == "-":
         raise click.UsageError("the output must be a file; `hybridnorm normalize` writes to a pipe")
-    protect_inputs("output")
-    with tqdm(total=1.0, bar_format=_BAR, leave=False, disable=None) as bar:
-
-        def show(share: float) -> None:
-            bar.update(share - bar.n)
-
-        try:
-            counts = normalize_file(
-                normalizer, source, output, column, jobs=jobs, raw=raw, progress=show
-            )
-        except BrokenExecutor as error:
-            message = "a worker was killed, perhaps for lack of memory; try fewer --jobs"
-            raise click.ClickException(message) from error
-    click.echo(f"Changed {counts.changed:,} of {counts.messages:,} messages: {output}", err=True)
+    protect_inputs("output", "edits")
+    with running() as progress:
+        counts = normalize_file(
+            normalizer, source, output, columns, jobs=jobs, raw=raw, progress=progress, edits=edits
+        )
+    print_columns(counts)
+    line = f"Changed {counts.changed:,} of {counts.messages:,} messages in {counts.place}: {output}"
+    if counts.escaped:
+        line += f" (an apostrophe keeps {counts.escaped:,} from running as a formula; "
+        line += "--raw leaves it out)"
+    click.echo(line, err=True)

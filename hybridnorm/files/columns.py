@@ -1,89 +1,152 @@
-"""Finding the header of a table, and the column of messages in it."""
+"""Finding the columns of messages, by their names and by what they hold."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from statistics import multimode
+from typing import NamedTuple
 
 from hybridnorm.errors import UserError
+from hybridnorm.io.headers import columns_named, header_key, is_named
 
-USUAL_NAMES = ("text", "message", "sms", "body", "comment", "tweet", "texte", "pesan", "ข้อความ")
-_TOP_ROWS = 100  # how far down a header is looked for
-_TOP_CHARACTERS = 1_000_000
+_CLEAR_NAMES = {"text", "message", "msg", "sms", "body", "tweet", "utterance"}
+_CLEAR_NAMES |= {"message text", "message body", "full text", "texte", "pesan", "ข้อความ"}
+# These often stand beside a column with a clear name, and then hold something else.
+_VAGUE_NAMES = {"description", "content", "review"}
+USUAL_NAMES = {*_CLEAR_NAMES, *_VAGUE_NAMES, "comment"}
+
+_FLAG = re.compile(r"y(es)?|no?|true|false|none|null|nan?|x|oui|non|ya|tidak|ใช่|ไม่(ใช่)?", re.I)
+_WORD = re.compile(r"[^\W\d_]+")
+_CODE = re.compile(r"[\d@/_]")  # in a number, a link, an address or an id
 
 
-def _fold(name: str) -> str:
-    return " ".join(name.split()).casefold()
+class UnclearColumn(UserError):
+    """The user must say which column holds the messages. `candidates` has the likeliest first."""
+
+    def __init__(self, message: str, candidates: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.candidates = list(candidates)
+
+
+class Sample(NamedTuple):
+    """What the first values of a column are like."""
+
+    name: str
+    # The average number of words in a row. Numbers, codes, and yes or no, have none.
+    words: float
+    # Whether a few short values repeat, as in a column of statuses.
+    labels: bool
+
+
+def sample(name: str, values: Sequence[str]) -> Sample:
+    texts = [value.strip() for value in values if value.strip()]
+    words = list(map(_count_words, texts))
+    repeats = 0 < len(set(texts)) <= min(len(texts) / 2, 10)
+    return Sample(name, sum(words) / max(len(values), 1), repeats and max(words) <= 2)
+
+
+def _count_words(text: str) -> int:
+    if _FLAG.fullmatch(text):
+        return 0
+    return sum(len(_WORD.findall(part)) for part in text[:500].split() if not _CODE.search(part))
 
 
 def new_name(name: str) -> str:
     return f"{name.strip()}_normalized"
 
 
+def check_room(header: Sequence[str], name: str) -> None:
+    if header_key(new_name(name)) in map(header_key, header):
+        raise UserError(f"there is already a column {new_name(name)!r}: rename or remove it")
+
+
 def matching(names: Sequence[str], column: str | None) -> list[int]:
-    """Where `column` is among the names: as typed, or else in any letter case."""
-    wanted = (_fold(column),) if column else USUAL_NAMES
-    found = [i for i, name in enumerate(names) if _fold(name) in wanted]
-    return [i for i in found if names[i].strip() == column] or found
+    """Where `column`, or else any usual name, is among the names. The closest matches win."""
+    if column is None:
+        last_parts = [name.rpartition(".")[2] for name in names]
+        return columns_named(names, USUAL_NAMES) or columns_named(last_parts, USUAL_NAMES)
+    keys, key = list(map(header_key, names)), header_key(column)
+    return (
+        [i for i, name in enumerate(names) if name.strip() == column]
+        or [i for i, other in enumerate(keys) if other and other == key]
+        or [i for i, other in enumerate(keys) if other in (key + "s", key.removesuffix("s"))]
+        or [i for i, other in enumerate(keys) if other.endswith("." + key)]
+    )
 
 
-def choose(names: Sequence[str], column: str | None) -> int:
-    """The one column of messages in a header."""
-    found = matching(names, column)
-    if not found:
-        raise missing(names, column)
-    if len(found) > 1:
-        raise UserError(
-            f"more than one column could hold the messages ({_listed(names[i] for i in found)}): "
-            + ("rename one" if column else "say which")
+def choose(names: Sequence[str], column: str) -> int:
+    """The one column that the user means."""
+    return select([sample(name, ()) for name in names], [column])[0]
+
+
+def select(samples: Sequence[Sample], wanted: Sequence[str]) -> list[int]:
+    """The columns that the user named or, without a name, the one that holds the messages."""
+    if not wanted:
+        return [_guess(samples)]
+    chosen = []
+    for column in wanted:
+        found = matching([s.name for s in samples], column)
+        if not found:
+            raise missing(samples, column)
+        if len(found) > 1:
+            raise _several([samples[i] for i in found])
+        chosen += found
+    return list(dict.fromkeys(chosen))
+
+
+def _guess(samples: Sequence[Sample]) -> int:
+    places = matching([s.name for s in samples], None)
+    if not places:
+        raise missing(samples)
+    named = [samples[i] for i in places]
+    named = [s for s in named if s.words] or named
+    named = [s for s in named if not s.labels] or named
+    clear = max((s.words for s in named if _has_name(s, _CLEAR_NAMES)), default=0)
+    named = [s for s in named if not _has_name(s, _VAGUE_NAMES) or s.words >= 2 * clear]
+    if len(named) > 1:
+        raise _several(named)
+    (best,) = named
+    rivals = [s for s in samples if _outweighs(s, best)]
+    if rivals:
+        candidates = _candidates([*rivals, best])
+        raise UnclearColumn(
+            f"the column {best.name.strip()!r} holds little or no text: "
+            f"say which holds the messages ({_listed(candidates)})",
+            candidates,
         )
-    added = new_name(names[found[0]])
-    if matching(names, added):
-        raise UserError(f"there is already a column {added!r}: rename or remove it")
-    return found[0]
+    return samples.index(best)
 
 
-def missing(names: Iterable[str], column: str | None) -> UserError:
+def _has_name(column: Sample, names: set[str]) -> bool:
+    return is_named(column.name.rpartition(".")[2], names)
+
+
+def _outweighs(other: Sample, named: Sample) -> bool:
+    """Whether a column looks so much more like messages that the other's name is in doubt."""
+    if named.words < 0.5:
+        return other.words > 10 * named.words
+    return named.labels and other.words >= 3 and not other.labels
+
+
+def missing(samples: Sequence[Sample], column: str | None = None) -> UserError:
+    names = [s.name.strip() for s in samples if s.name.strip()]
+    if not names:
+        return UserError("the file has no rows")
     problem = f"there is no column {column!r}" if column else "say which column holds the messages"
-    listed = _listed(names)
-    return UserError(f"{problem}; the header has: {listed}" if listed else "the file has no rows")
+    return UnclearColumn(f"{problem}; the header has: {_listed(names)}", _candidates(samples))
+
+
+def _several(samples: Sequence[Sample]) -> UserError:
+    names = [s.name.strip() for s in samples]
+    problem = f"more than one column could hold the messages ({_listed(names)})"
+    if len(set(names)) < len(names):
+        return UserError(f"{problem}: rename one")
+    return UnclearColumn(f"{problem}: say which", _candidates(samples))
+
+
+def _candidates(samples: Sequence[Sample]) -> list[str]:
+    wordiest = sorted(samples, key=lambda s: s.words, reverse=True)
+    return list(dict.fromkeys(s.name.strip() for s in wordiest if s.name.strip()))
 
 
 def _listed(names: Iterable[str]) -> str:
-    return ", ".join(repr(name.strip()[:60]) for name in islice(filter(str.strip, names), 100))
-
-
-def top(rows: Iterable[list[str]]) -> list[list[str]]:
-    """The rows among which the header must be."""
-    kept, size = [], 0
-    for cells in islice(rows, _TOP_ROWS):
-        kept.append(cells)
-        size += len(cells) + sum(map(len, cells))
-        if size > _TOP_CHARACTERS:
-            break
-    return kept
-
-
-def filled(cells: Sequence[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
-
-
-def find_header(rows: list[list[str]], column: str | None) -> int | None:
-    """The index of the first row that names the column and is neither a title nor data."""
-    for i, cells in enumerate(rows):
-        if found := matching(cells, column):
-            # A title may be the very word "Message", but it stands alone above wider rows.
-            wider = any(filled(row[found[0] + 1 :]) for row in rows[i + 1 :])
-            if wider and filled(cells) == 1:
-                continue
-            # Under another header, "sms" is more likely a value, as in a column of channels.
-            under = any(filled(row) >= filled(cells) for row in rows[:i])
-            if not under or (column and not any(cell[:1].isdigit() for cell in cells)):
-                return i
-    return None
-
-
-def likely_header(rows: list[list[str]]) -> list[str]:
-    """For the message about a missing column: the first row as wide as most are."""
-    widths = [max((i + 1 for i, cell in enumerate(row) if cell.strip()), default=0) for row in rows]
-    usual = max(multimode(filter(None, widths)), default=1)
-    return next((row for row, width in zip(rows, widths, strict=True) if width >= usual), [])
+    return ", ".join(repr(name[:60]) for name in islice(dict.fromkeys(names), 100))

@@ -1,18 +1,15 @@
-"""CSV and TSV. A row is copied as typed, quotes and line end included, and gains one cell."""
+"""CSV and TSV. A row is copied as typed, quotes and line end included, and gains cells."""
 
 import csv
 import re
-from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any, NamedTuple, TextIO
 
 from hybridnorm.errors import UserError
-from hybridnorm.files import columns
-from hybridnorm.files.job import LONGEST_ROW, Job, read_lines, share_read
-
-_DELIMITERS = ",;\t|"
-_FORMULA = re.compile(r'[\s"]*[=+\-@]')
+from hybridnorm.files import columns, header
+from hybridnorm.files.reading import Job, Piece
+from hybridnorm.io.delimited import SEPARATORS, escape_formula, quote, sniff_separator, top_rows
+from hybridnorm.io.streams import LONGEST_ROW, read_lines, read_start
 
 Dialect = dict[str, Any]  # keywords for csv.reader
 
@@ -23,67 +20,121 @@ class _Record(NamedTuple):
     typed: str
 
 
-def rewrite(job: Job, stream: TextIO) -> Iterator[str]:
+class _Layout(NamedTuple):
+    # The index of the header among the rows, or -1 if there is none.
+    header: int
+    names: list[str]
+    chosen: list[int]
+
+
+def is_table(start: str) -> bool:
+    """Whether a .txt file is a table, as those that Excel and databases save are."""
+    for separator in SEPARATORS:
+        rows = list(filter(header.filled, top_rows(start, separator)))
+        top = header.find_header(rows, ())
+        if top is None and separator != "\t":
+            continue  # prose is full of commas, so only a header makes it a table
+        rows = rows[top or 0 :]
+        divided = sum(len(row) > 1 for row in rows)
+        if rows and header.filled(rows[header.likely_header(rows)]) > 1:
+            needed = 0.9 if top is None else 0.5
+            if divided > needed * len(rows) and (len(rows) > 1 or separator == "\t"):
+                return True
+    return False
+
+
+def read(job: Job, stream: TextIO) -> Iterator[Piece]:
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
-    dialect, above = _layout(stream, job.column)
-    records = _records(stream, dialect)
-    for _ in range(above):
-        yield next(records).typed
-    header = next(records)
-    index, width = columns.choose(header.cells, job.column), len(header.cells)
-    delimiter = dialect["delimiter"]
+    dialect, layout = _examine(job, stream)
+    separator, width = dialect["delimiter"], len(layout.names)
+    chosen = [(i, job.add_column(layout.names[i], layout.names)) for i in layout.chosen]
+    last = layout.chosen[-1]
 
-    def extended(record: _Record, text: str) -> str:
-        body, spare = record.typed.rstrip("\r\n"), record.cells[width:]
-        if any(spare):
-            raise UserError(
-                f"line {record.line} has {len(record.cells)} cells, but the header has {width}: "
-                f"put double quotes around text that holds {delimiter!r}, or name every column"
-            )
-        if not job.raw and _FORMULA.match(text):
-            text = "'" + text
-        row = body.removesuffix(delimiter * len(spare)) + delimiter * (width - len(record.cells))
-        return row + delimiter + _quoted(text, dialect) + record.typed[len(body) :]
+    def spell(text: str) -> str:
+        cell = text if job.raw else escape_formula(text)
+        job.counts.escaped += cell != text
+        return separator + (cell if "quoting" in dialect else quote(cell, separator))
 
-    yield extended(header, columns.new_name(header.cells[index]))
-    rows = ((r.line, r.cells[index] if index < len(r.cells) else "", r) for r in records)
-    for text, record in job.run(rows, share_read(stream)):
-        yield extended(record, text or "") if record.typed.strip() else record.typed
-
-
-def _quoted(text: str, dialect: Dialect) -> str:
-    if dialect["delimiter"] == "\t":  # quote little: `cut` and `awk` read these files too
-        needed = "quoting" not in dialect and re.search(r'^"|[\t\r\n]', text)
-    else:
-        needed = re.search(r'[",;|\t\r\n]|^ ', text)
-    return '"' + text.replace('"', '""') + '"' if needed else text
+    for index, (line, cells, typed) in enumerate(_records(stream, dialect)):
+        body = typed.rstrip("\r\n")
+        ending = typed[len(body) :]
+        if index < layout.header or not body.strip(" \x1a"):
+            yield Piece(typed)
+        elif index == layout.header:
+            names = (columns.new_name(cells[i]) for i in layout.chosen)
+            yield Piece(body + "".join(map(spell, names)) + ending)
+        else:
+            if len(cells) != width:
+                body = _fitted(body, line, cells, width, separator)
+                cells += [""] * (width - len(cells))
+            for i, column in chosen:
+                yield Piece(body, cells[i], index + 1, column, spell, ending if i == last else "")
+                body = ""
 
 
-def _layout(stream: TextIO, column: str | None) -> tuple[Dialect, int]:
-    """How the file is written, and the number of rows above its header."""
-    found, guesses = [], []
-    for delimiter in _DELIMITERS:
-        dialect: Dialect = {"delimiter": delimiter}
-        rows = columns.top(_lenient_rows(stream, dialect))
-        guesses.append(columns.likely_header(rows))
-        if (above := columns.find_header(rows, column)) is not None:
-            found.append((dialect, above, rows[above]))
-    if not found:
-        raise columns.missing(max(guesses, key=columns.filled), column)
-    dialect, above, names = max(found, key=lambda option: len(option[2]))
-    dialect["skipinitialspace"] = len(names) > 1 and all(n.startswith(" ") for n in names[1:])
-    if dialect["delimiter"] == "\t":
-        # Spreadsheets quote the cells of a TSV; databases and scripts write quotes as they are.
-        try:
-            deque(_records(stream, dialect), maxlen=0)
-        except UserError:
-            dialect["quoting"] = csv.QUOTE_NONE
-    return dialect, above
+def _fitted(body: str, line: int, cells: list[str], width: int, separator: str) -> str:
+    """The row with as many cells as the header, so that the new ones line up."""
+    spare = cells[width:]
+    if any(spare):
+        raise UserError(
+            f"line {line} has {len(cells)} cells, but the header has {width}: "
+            f"put double quotes around text that holds {separator!r}, or name every column"
+        )
+    return body.removesuffix(separator * len(spare)) + separator * (width - len(cells))
 
 
-def _lenient_rows(stream: TextIO, dialect: Dialect) -> Iterator[list[str]]:
-    with suppress(csv.Error):  # under the wrong delimiter, a quote may never close
-        yield from csv.reader((line for _, line in read_lines(stream)), **dialect)
+def _examine(job: Job, stream: TextIO) -> tuple[Dialect, _Layout]:
+    def header_cells(rows: header.Rows) -> list[str]:
+        top = header.find_header(rows, job.wanted)
+        return [] if top is None else rows[top]
+
+    start = read_start(stream)
+    separator = sniff_separator(job.source, start, header_cells)
+    rows = top_rows(start, separator)
+    names = header_cells(rows)
+    spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
+    dialect: Dialect = {"delimiter": separator, "skipinitialspace": spaced}
+    if separator == "\t" and not _quotes_enclose_cells(stream, dialect):
+        dialect["quoting"] = csv.QUOTE_NONE
+    return dialect, _layout(top_rows(start, **dialect), job.wanted)
+
+
+def _layout(rows: header.Rows, wanted: list[str]) -> _Layout:
+    top = header.find_header(rows, wanted)
+    if top is not None:
+        return _Layout(top, rows[top], columns.select(header.samples(rows, top), wanted))
+    if wanted and all(map(str.isdecimal, wanted)):  # a table without a header
+        numbers = [str(n + 1) for n in range(max(map(len, rows), default=0))]
+        return _Layout(-1, numbers, columns.select(header.samples([numbers], 0), wanted))
+    error = columns.missing(header.samples(rows, header.likely_header(rows)), *wanted[:1])
+    if isinstance(error, columns.UnclearColumn):
+        error.args = (f"{error}. If that is not a header, give the column's number",)
+    raise error
+
+
+def _quotes_enclose_cells(stream: TextIO, dialect: Dialect) -> bool:
+    """Spreadsheets quote the cells of a TSV; databases and scripts write quotes as they are."""
+    width, joins, quotes = 0, False, False
+    try:
+        for _, cells, typed in _records(stream, dialect):
+            width = max(width, len(cells))
+            if '"' in typed and re.search(r"[\t\r\n]", "".join(cells)):
+                if _is_several_rows(typed, cells, width):
+                    joins = True
+                else:
+                    quotes = True
+    except UserError:
+        return False
+    return quotes or not joins
+
+
+def _is_several_rows(typed: str, cells: list[str], width: int) -> bool:
+    """A message that opens with a quote, and a later one that ends in one, look like one cell.
+
+    But that cell holds tabs, and each of its lines would be a row in its own right.
+    """
+    tabs = [line.count("\t") for line in re.findall(r"[^\r\n]+", typed)]
+    return sum(tabs) >= len(cells) and max(tabs) < width and tabs[0] > 0 and tabs[-1] > 0
 
 
 def _records(stream: TextIO, dialect: Dialect) -> Iterator[_Record]:

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from hybridnorm.errors import UserError
 from hybridnorm.io.output import whole_file
 
-SEPARATORS = "\t,;|"
+SEPARATORS = ",;\t|"
 _TOP_ROWS = 200
 # What a spreadsheet would run. Apostrophes count too, so that escaping can be undone.
 _FORMULA = re.compile(r"""['"\s]*+[=+\-@](?!'*$)""")
@@ -47,11 +48,11 @@ def sniff_separator(
     )
 
 
-def top_rows(start: str, separator: str) -> list[list[str]]:
-    """The first rows, as well as they can be read with this separator."""
+def top_rows(start: str, delimiter: str, **dialect: Any) -> list[list[str]]:
+    """The first rows, as well as they can be read with these keywords of `csv.reader`."""
     rows: list[list[str]] = []
     with suppress(csv.Error):  # under the wrong separator, a quote may never close
-        reader = csv.reader(io.StringIO(start, newline=""), delimiter=separator)
+        reader = csv.reader(io.StringIO(start, newline=""), delimiter=delimiter, **dialect)
         rows.extend(islice(reader, _TOP_ROWS))
     return rows
 

@@ -20,7 +20,7 @@ _FOREIGN = {
 }
 
 
-def _encoding(path: Path, code_page: str) -> str:
+def _encoding(path: Path, code_page: str, unicode_only: bool) -> str:
     from charset_normalizer import from_bytes
 
     with path.open("rb") as stream:
@@ -33,7 +33,7 @@ def _encoding(path: Path, code_page: str) -> str:
             lines = (b for b in iter(partial(stream.readline, 100_000), b"") if not b.isascii())
             sample = b"".join(islice(lines, 50))
             foreign = any(map(_FOREIGN[code_page].search, chain([head, sample], lines)))
-            allowed = ["utf_8"] if foreign else ["utf_8", code_page]
+            allowed = ["utf_8"] if unicode_only or foreign else ["utf_8", code_page]
     # Texting looks like noise to the library, which must not reject a reading for that.
     matches = from_bytes(sample, cp_isolation=allowed, threshold=math.inf)
     if matches and all(match.encoding != "utf_8" for match in matches):
@@ -42,9 +42,11 @@ def _encoding(path: Path, code_page: str) -> str:
 
 
 @contextmanager
-def open_text(path: Path, lang: str | None = None, newline: str | None = None) -> Iterator[TextIO]:
-    """Open a file saved as UTF-8, UTF-16 or in the Windows code page of `lang`."""
-    encoding = _encoding(path, _CODE_PAGES.get(lang or "", "cp1252"))
+def open_text(
+    path: Path, lang: str | None = None, newline: str | None = None, unicode_only: bool = False
+) -> Iterator[TextIO]:
+    """Open a file in UTF-8, in UTF-16 or, unless `unicode_only`, in the code page of `lang`."""
+    encoding = _encoding(path, _CODE_PAGES.get(lang or "", "cp1252"), unicode_only)
     with path.open(encoding=encoding, newline=newline) as stream:
         try:
             yield stream

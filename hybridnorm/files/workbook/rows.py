@@ -11,7 +11,7 @@ from zipfile import ZipFile
 from openpyxl.utils import column_index_from_string
 
 from hybridnorm.errors import UserError
-from hybridnorm.files.job import LONGEST_ROW
+from hybridnorm.io.streams import LONGEST_ROW
 
 LAST_COLUMN = 16_384
 
@@ -30,6 +30,7 @@ class Cell:
 class Row:
     number: int
     prefix: str  # of its XML tags: "" or such as "x:"
+    start: int = 0  # in bytes
     cells: list[Cell] = field(default_factory=list)
     end: int = 0  # where its closing tag starts
 
@@ -49,26 +50,32 @@ def read_rows(book: ZipFile, part: str) -> Iterator[Row]:
     yield from reader.rows
 
 
+def new_parser() -> expat.XMLParserType:
+    def refuse(*_: object) -> None:
+        raise ValueError("it defines XML entities")  # which could unfold past every limit
+
+    parser = expat.ParserCreate("utf-8")
+    parser.StartDoctypeDeclHandler = refuse
+    return parser
+
+
 class _Reader:
     def __init__(self) -> None:
         self.rows: list[Row] = []
         self.row = Row(0, "")
         self.cell: Cell | None = None
         self.in_text = False
-        self.parser = expat.ParserCreate("utf-8")
+        self.parser = new_parser()
         self.parser.buffer_text = True
         self.parser.StartElementHandler = self.start
         self.parser.EndElementHandler = self.end
         self.parser.CharacterDataHandler = self.text
-        self.parser.StartDoctypeDeclHandler = self.refuse
-
-    def refuse(self, *_: object) -> None:
-        raise ValueError("it defines XML entities")  # which could unfold past every limit
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
         prefix, colon, tag = name.rpartition(":")
         if tag in ("row", "si"):
-            self.row = Row(int(attributes.get("r", self.row.number + 1)), prefix + colon)
+            number = int(attributes.get("r", self.row.number + 1))
+            self.row = Row(number, prefix + colon, self.parser.CurrentByteIndex)
         if tag in ("c", "si"):
             cells, letters = self.row.cells, attributes.get("r", "").rstrip("0123456789")
             following = cells[-1].column + 1 if cells else 1

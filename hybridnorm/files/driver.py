@@ -1,0 +1,180 @@
+"""Taking the messages of any format through the normalizer, as a stream."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
+from itertools import tee
+from pathlib import Path
+
+from hybridnorm.errors import UserError
+from hybridnorm.files.counts import Counts
+from hybridnorm.files.formats import check_suffixes, open_document
+from hybridnorm.files.reading import Document, Job, Piece, Span
+from hybridnorm.files.tally import Tally
+from hybridnorm.io.delimited import new_table
+from hybridnorm.io.output import check_outputs, whole_file
+from hybridnorm.normalizer import LONGEST_MESSAGE, Normalizer
+from hybridnorm.text.edits import Edit, Result, apply
+
+Names = str | Sequence[str] | None
+Progress = Callable[[float], object]
+# Is told of each message and its result.
+Listener = Callable[[Piece, Result], object]
+
+_EDIT_FIELDS = ("start", "end", "original", "replacement", "stage")
+
+
+def normalize_file(
+    normalizer: Normalizer,
+    source: Path | str,
+    target: Path | str,
+    column: Names = None,
+    *,
+    jobs: int = 1,
+    raw: bool = False,
+    progress: Progress | None = None,
+    edits: Path | str | None = None,
+    tally: Tally | None = None,
+) -> Counts:
+    """Write `target` whole or not at all, in the format of `source`.
+
+    A table gains `<column>_normalized` for each column; chats, subtitles and text are rewritten.
+    `raw` leaves out the apostrophe that keeps a CSV or TSV cell from running as a formula.
+    `progress` is called now and then with the share that is done, from 0 to 1.
+    `edits` is a .csv or .tsv file to write, with a row for each edit.
+    `tally` is given the changed, doubted and unknown words.
+    """
+    job = Job(Path(source), _names(column), normalizer.lang, writes=True, raw=raw)
+    check_suffixes(job.source, Path(target))
+    check_outputs([Path(path) for path in (target, edits) if path], [job.source])
+    listeners: list[Listener] = [] if tally is None else [tally.listen]
+    with ExitStack() as files:
+        # Entered first, so that it appears only once the output has.
+        if edits:
+            add_row = files.enter_context(new_table(Path(edits)))
+            add_row(("sheet", "row", "column", *_EDIT_FIELDS, "confidence"))
+            listeners.append(partial(_list_edits, add_row))
+        output = files.enter_context(whole_file(Path(target)))
+        document = files.enter_context(open_document(job))
+        document.write(_run(normalizer, job, document, jobs, progress, listeners), output)
+    return job.counts
+
+
+def tally_file(
+    normalizer: Normalizer,
+    source: Path | str,
+    tally: Tally,
+    column: Names = None,
+    *,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> Counts:
+    """Give `tally` the words of a file, and write nothing."""
+    job = Job(Path(source), _names(column), normalizer.lang)
+    with open_document(job) as document:
+        for _ in _run(normalizer, job, document, jobs, progress, [tally.listen]):
+            pass
+    return job.counts
+
+
+def read_messages(
+    source: Path | str, column: Names = None, lang: str | None = None
+) -> Iterator[str]:
+    """The messages of any file that `normalize_file` reads. `lang` decides the code page."""
+    with open_document(Job(Path(source), _names(column), lang)) as document:
+        yield from filter(str.strip, map(_text, document.pieces))
+
+
+def _names(column: Names) -> list[str]:
+    names = [column] if isinstance(column, str) else column or []
+    return [name.strip() for name in names if name.strip()]
+
+
+def _text(piece: Piece) -> str:
+    if len(piece.text) > LONGEST_MESSAGE:
+        raise UserError(
+            f"the message in row {piece.row} is over {LONGEST_MESSAGE:,} characters long"
+        )
+    return piece.text
+
+
+def _run(
+    normalizer: Normalizer,
+    job: Job,
+    document: Document,
+    jobs: int,
+    progress: Progress | None,
+    listeners: list[Listener],
+) -> Iterator[tuple[Piece, str]]:
+    """Each piece with what it becomes in the output."""
+    if listeners:
+        outcomes = _explained(normalizer, document.pieces, jobs, listeners)
+    else:
+        outcomes = _piped(normalizer, document.pieces, jobs)
+    for done, (piece, text, spelt) in enumerate(outcomes):
+        if progress and done % 500 == 0:
+            progress(document.share())
+        if piece.text.strip():
+            piece.column.messages += 1
+            piece.column.changed += text != piece.text
+        yield piece, piece.before + spelt + piece.after
+    counts = job.counts
+    counts.messages = sum(column.messages for column in counts.columns)
+    counts.changed = sum(column.changed for column in counts.columns)
+    if not counts.messages:
+        raise UserError(f"{job.source.name} has no messages (read as {counts.place})")
+
+
+def _piped(
+    normalizer: Normalizer, pieces: Iterator[Piece], jobs: int
+) -> Iterator[tuple[Piece, str, str]]:
+    """Each piece with its normalised text, plain and as the file spells it. The fast way."""
+    ahead, behind = tee(pieces)
+    for text, piece in zip(normalizer.pipe(map(_text, ahead), jobs), behind, strict=True):
+        if piece.spans:
+            edits = [] if text == piece.text else normalizer.explain(piece.text).edits
+            yield piece, apply(piece.text, _allowed(edits, piece)), _spelt(piece, edits)
+        else:
+            yield piece, text, piece.spell(text)
+
+
+def _explained(
+    normalizer: Normalizer, pieces: Iterator[Piece], jobs: int, listeners: list[Listener]
+) -> Iterator[tuple[Piece, str, str]]:
+    """What `_piped` gives, while the listeners hear the reasons."""
+    ahead, behind = tee(pieces)
+    for result, piece in zip(normalizer.explain_all(map(_text, ahead), jobs), behind, strict=True):
+        if piece.spans:
+            edits, doubts = _allowed(result.edits, piece), _allowed(result.doubts, piece)
+            result = result._replace(text=apply(piece.text, edits), edits=edits, doubts=doubts)
+        for listener in listeners:
+            listener(piece, result)
+        spelt = _spelt(piece, result.edits) if piece.spans else piece.spell(result.text)
+        yield piece, result.text, spelt
+
+
+def _span_of(edit: Edit, piece: Piece) -> Span | None:
+    """An edit that crosses markup, or touches a link, lies in no span and is not made."""
+    inside = ((start, end) for start, end in piece.spans if start <= edit.start <= edit.end <= end)
+    return next((span for span in inside if span[0] < span[1]), None)
+
+
+def _allowed(edits: list[Edit], piece: Piece) -> list[Edit]:
+    return [edit for edit in edits if _span_of(edit, piece)]
+
+
+def _spelt(piece: Piece, edits: list[Edit]) -> str:
+    parts = []
+    placed = [(_span_of(edit, piece), edit) for edit in edits]
+    for start, end in piece.spans:
+        own = [edit for span, edit in placed if span == (start, end)]
+        parts.append(apply(piece.text[:end], own)[start:])
+    return piece.spell(*parts)
+
+
+def _list_edits(
+    add_row: Callable[[Iterable[object]], object], piece: Piece, result: Result
+) -> None:
+    for edit in result.edits:
+        place = piece.column.sheet, piece.row, piece.column.name
+        add_row((*place, *(getattr(edit, name) for name in _EDIT_FIELDS), f"{edit.confidence:.2f}"))

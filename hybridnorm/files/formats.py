@@ -1,0 +1,82 @@
+"""Choosing the reader for a file, by its name and its first lines."""
+
+import io
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from hybridnorm.errors import UserError
+from hybridnorm.files import delimited, parquet, plain, sms_backup, subtitles, whatsapp
+from hybridnorm.files.json import document, lines
+from hybridnorm.files.reading import Document, Job, Piece
+from hybridnorm.io.streams import read_start
+from hybridnorm.io.text import open_text
+
+Reader = Callable[[Job, TextIO], Iterator[Piece]]
+
+_TEXT_FORMATS: dict[str, tuple[str, Reader]] = {
+    ".txt": ("plain text", plain.read),
+    ".csv": ("a table", delimited.read),
+    ".tsv": ("a table", delimited.read),
+    ".json": ("JSON", document.read),
+    ".jsonl": ("JSON Lines", lines.read),
+    ".ndjson": ("JSON Lines", lines.read),
+    ".xml": ("an SMS backup", sms_backup.read),
+    ".srt": ("subtitles", subtitles.read),
+    ".vtt": ("subtitles", subtitles.read),
+}
+SUFFIXES = (*_TEXT_FORMATS, ".xlsx", ".parquet")
+
+
+def check_suffixes(source: Path, target: Path) -> None:
+    suffix = source.suffix.lower()
+    if suffix in SUFFIXES and target.suffix.lower() in set(SUFFIXES) - {suffix}:
+        raise UserError(f"the output has the format of the input: end its name in {suffix}")
+
+
+def open_document(job: Job) -> AbstractContextManager[Document]:
+    suffix = job.source.suffix.lower()
+    if not job.source.is_file():
+        raise UserError(f"there is no file {job.source}")
+    if suffix == ".xlsx":
+        from hybridnorm.files.workbook import open_workbook  # openpyxl is slow to import
+
+        job.counts.format = "a workbook"
+        return open_workbook(job)
+    if suffix == ".parquet":
+        job.counts.format = "a table"
+        return parquet.open_table(job)
+    if suffix in _TEXT_FORMATS:
+        return _open_text(job, suffix)
+    raise UserError(f"cannot read {job.source.name}: save it as one of {', '.join(SUFFIXES)}")
+
+
+@contextmanager
+def _open_text(job: Job, suffix: str) -> Iterator[Document]:
+    with open_text(job.source, job.lang, newline="", unicode_only="json" in suffix) as stream:
+        job.counts.format, read = _text_format(job, suffix, stream)
+        size = max(os.fstat(stream.fileno()).st_size, 1)
+
+        def write(results: Iterator[tuple[Piece, str]], output: BinaryIO) -> None:
+            with io.TextIOWrapper(output, stream.encoding, newline="") as text:
+                try:
+                    text.writelines(spelt for _, spelt in results)
+                except UnicodeEncodeError as error:
+                    raise UserError(
+                        f"{error.object[error.start]!r} cannot be written in {stream.encoding}, "
+                        f"the encoding of {job.source.name}: save that file as UTF-8"
+                    ) from error
+
+        yield Document(read(job, stream), lambda: stream.buffer.tell() / size, write)
+
+
+def _text_format(job: Job, suffix: str, stream: TextIO) -> tuple[str, Reader]:
+    if suffix == ".txt":
+        start = read_start(stream)
+        if whatsapp.is_chat(start):
+            return "a WhatsApp chat", whatsapp.read
+        if job.wanted or delimited.is_table(start):
+            return _TEXT_FORMATS[".tsv"]
+    return _TEXT_FORMATS[suffix]

@@ -1,0 +1,82 @@
+"""What a reader is given, and what it hands to the driver."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from hybridnorm.files import columns
+from hybridnorm.files.counts import Column, Counts
+
+Span = tuple[int, int]
+
+
+@dataclass
+class Job:
+    """One run over a file."""
+
+    source: Path
+    # The columns that the user named.
+    wanted: list[str]
+    lang: str | None = None
+    writes: bool = False
+    raw: bool = False
+    counts: Counts = field(default_factory=Counts)
+
+    def add_column(self, name: str = "", header: Sequence[str] = (), sheet: str = "") -> Column:
+        """Count the messages of this column, which is one of `header`."""
+        if self.writes and header:
+            columns.check_room(header, name)
+        column = Column(name.strip(), sheet)
+        self.counts.columns.append(column)
+        return column
+
+
+class Piece(NamedTuple):
+    """A stretch of the output: `before`, the normalised `text` as `spell` writes it, `after`.
+
+    A piece with only `before` is simply copied.
+    """
+
+    before: str
+    text: str = ""
+    row: int = 0
+    column: Column = Column()
+    spell: Callable[..., str] = str
+    after: str = ""
+    # If only these spans of the text may change, `spell` is given a string for each.
+    spans: Sequence[Span] = ()
+
+
+class Document(NamedTuple):
+    """An open file."""
+
+    pieces: Iterator[Piece]
+    # How much of it has been read, from 0 to 1.
+    share: Callable[[], float]
+    # Writes the output, given each piece with what it became.
+    write: Callable[[Iterator[tuple[Piece, str]], BinaryIO], None]
+
+
+def marked_up(before: str, typed: str, row: int, column: Column, markup: re.Pattern[str]) -> Piece:
+    """A message in which whatever `markup`, a pattern of one group, matches stays as typed."""
+    parts = markup.split(typed)
+    if len(parts) == 1:
+        return Piece(before, typed, row, column)
+    texts, tags = parts[::2], [*parts[1::2], ""]
+
+    def spell(*new: str) -> str:
+        return "".join(chain.from_iterable(zip(new, tags, strict=True)))
+
+    return Piece(before, "".join(texts), row, column, spell, spans=spans_of(texts))
+
+
+def spans_of(texts: Sequence[str]) -> list[Span]:
+    """Where each text lies when all are joined."""
+    spans, start = [], 0
+    for text in texts:
+        spans.append((start, start + len(text)))
+        start += len(text)
+    return spans

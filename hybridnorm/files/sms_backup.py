@@ -1,0 +1,97 @@
+"""The XML of the Android app SMS Backup & Restore. Only the text of an SMS or MMS changes."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import TextIO
+from xml.parsers import expat
+from xml.sax.saxutils import unescape
+
+from hybridnorm.errors import UserError
+from hybridnorm.files.reading import Job, Piece
+from hybridnorm.io.streams import read_tokens
+
+# The tag of an MMS holds its whole picture or video.
+LONGEST_TAG = 200_000_000
+
+_TOKEN = re.compile(r"(?:<!--.*?-->|<!\[CDATA\[.*?]]>|<(?!!--|!\[)|[^<])[^<]*", re.DOTALL)
+_TAG = re.compile(r"<([\w:.-]+)")
+_ATTRIBUTE = re.compile(r"""\s([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+# The app writes an emoji as the two halves of its UTF-16, which no XML parser accepts.
+_REFERENCE = re.compile(r"&#5[56]\d{3};&#5[67]\d{3};|&#\d{1,7};|&#x[\da-fA-F]{1,6};|&[a-z]+;")
+_NUMBERED = re.compile(r"&#(?:\d{1,6}|x[\da-fA-F]{1,5});")
+_ESCAPES = {"&": "&amp;", "<": "&lt;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
+_QUOTES = {'"': "&quot;", "'": "&apos;"}
+
+
+def read(job: Job, stream: TextIO) -> Iterator[Piece]:
+    column = job.add_column()
+    for line, tag, token in _tags(job, stream):
+        message = _message(tag, token)
+        if message is None:
+            yield Piece(token)
+            continue
+        start, end = message
+        typed = token[start:end]
+        spell = partial(_encoded, typed=typed, quote=token[end])
+        yield Piece(token[:start], _decoded(typed), line, column, spell, token[end:])
+
+
+def _tags(job: Job, stream: TextIO) -> Iterator[tuple[int, str, str]]:
+    """Each tag's line, its name if it opens an element, and its XML up to the next tag."""
+    name, root = job.source.name, ""
+
+    def refuse(*_: object) -> None:
+        raise UserError(f"{name} defines XML entities, which a backup never does")
+
+    checker = expat.ParserCreate("utf-8")
+    checker.EntityDeclHandler = refuse
+    try:
+        for line, token in read_tokens(stream, _TOKEN, LONGEST_TAG):
+            checker.Parse(_NUMBERED.sub("?", token))
+            tag = found[1] if (found := _TAG.match(token)) else ""
+            root = root or tag
+            if root not in ("", "smses"):
+                raise UserError(f"{name} is not from SMS Backup & Restore: it holds <{root}>")
+            yield line, tag, token
+        checker.Parse("", True)
+    except expat.ExpatError as error:
+        raise UserError(f"{name} is not whole, well-formed XML ({error})") from error
+
+
+def _message(tag: str, token: str) -> tuple[int, int] | None:
+    """Where the tag's message is, if it has one."""
+    if tag not in ("sms", "part"):
+        return None
+    spans = {found[1]: found.span(found.lastindex or 0) for found in _ATTRIBUTE.finditer(token)}
+    if tag == "sms":
+        span = spans.get("body")
+    else:
+        is_text = token[slice(*spans.get("ct", (0, 0)))] == "text/plain"
+        span = spans.get("text") if is_text else None
+    # The app writes "null" for a value that is absent.
+    return span if span and token[slice(*span)] != "null" else None
+
+
+def _character(reference: str) -> str:
+    if not reference.startswith("&#"):
+        return unescape(reference, {"&quot;": '"', "&apos;": "'"})
+    numbers = re.findall(r"#(x?)(\w+);", reference)
+    halves = "".join(chr(int(digits, 16 if x else 10)) for x, digits in numbers)
+    return halves.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+
+
+def _decoded(typed: str) -> str:
+    return _REFERENCE.sub(lambda found: _character(found[0]), typed)
+
+
+def _encoded(text: str, typed: str, quote: str) -> str:
+    """The new text, with each character spelt as the old text spelt it."""
+    if text == _decoded(typed):
+        return typed
+    # A reference for what is new is right whatever encoding the file declares.
+    spellings = {c: f"&#{ord(c)};" for c in text if not c.isascii() and typed.isascii()}
+    spellings |= {c: reference for c, reference in _ESCAPES.items() if c == "&" or c not in typed}
+    spellings[quote] = _QUOTES[quote]
+    spellings |= {_character(reference): reference for reference in _REFERENCE.findall(typed)}
+    return "".join(spellings.get(character, character) for character in text)

@@ -1,0 +1,115 @@
+"""Excel workbooks. New cells are spliced into the XML, so formats, formulas and charts survive."""
+
+import shutil
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import closing, contextmanager
+from functools import partial
+from itertools import chain, groupby
+from typing import BinaryIO
+from xml.parsers.expat import ExpatError
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from hybridnorm.errors import UserError
+from hybridnorm.files import columns, header
+from hybridnorm.files.reading import Document, Job, Piece
+from hybridnorm.files.workbook import frame
+from hybridnorm.files.workbook.book import WORKBOOK, Book, Sheet
+from hybridnorm.files.workbook.rows import Row, read_rows
+from hybridnorm.files.workbook.sheet import MessageSheet
+
+LARGEST_UNPACKED = 1_000_000_000  # bytes
+_TOP_ROWS, _TOP_BYTES = 200, 5_000_000  # by which a sheet's columns are judged
+# RuntimeError is zipfile's word for a password or an unknown compression.
+_DAMAGE = (BadZipFile, EOFError, ExpatError, RuntimeError, ValueError, zlib.error)
+
+
+@contextmanager
+def open_workbook(job: Job) -> Iterator[Document]:
+    name = job.source.name
+    try:
+        # A nameless database is a temporary file, which keeps the strings out of memory.
+        with ZipFile(job.source) as archive, closing(sqlite3.connect("")) as strings:
+            if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED:
+                raise UserError(
+                    f"{name} unpacks to over {LARGEST_UNPACKED:,} bytes: save it as .csv"
+                )
+            # zipfile would seek there, and the OSError would pass for a fault of the disk.
+            if any(not 0 <= part.header_offset < archive.start_dir for part in archive.infolist()):
+                raise ValueError("a part lies outside the file")
+            book = Book(archive, strings)
+            sheets = _message_sheets(job, book)
+            yield Document(
+                chain.from_iterable(sheet.pieces() for sheet in sheets),
+                lambda: sum(sheet.done for sheet in sheets) / sum(sheet.size for sheet in sheets),
+                partial(_write, book, sheets),
+            )
+    except sqlite3.OperationalError as error:
+        raise OSError(f"cannot write to the folder for temporary files: {error}") from error
+    except (UserError, BrokenExecutor):
+        raise
+    except _DAMAGE as error:
+        raise UserError(
+            f"{name} is damaged, has a password or is not an .xlsx workbook ({error})"
+        ) from error
+
+
+def _message_sheets(job: Job, book: Book) -> list[MessageSheet]:
+    """Every sheet that has a column of messages. Each column that was named must be on one."""
+    sheets, seen = [], []
+    lacking = list(job.wanted)
+    for sheet in book.sheets():
+        rows = _top_rows(book, sheet)
+        texts = list(map(book.texts, rows))
+        top = header.find_header(texts, job.wanted)
+        samples = header.samples(texts, header.likely_header(texts) if top is None else top)
+        seen += samples
+        if top is None:
+            if any(texts):
+                job.counts.skipped.append(sheet.name)
+            continue
+        names = texts[top]
+        wanted = [name for name in job.wanted if columns.matching(names, name)]
+        lacking = [name for name in lacking if name not in wanted]
+        try:
+            found = columns.select(samples, wanted)
+            chosen = {i + 1: job.add_column(names[i], names, sheet.name) for i in found}
+        except UserError as error:
+            error.args = (f"on sheet {sheet.name!r}, {error}",)
+            raise
+        sheets.append(MessageSheet(book, sheet, rows[top], chosen))
+    if lacking or not sheets:
+        raise columns.missing(seen, *lacking[:1])
+    return sheets
+
+
+def _top_rows(book: Book, sheet: Sheet) -> list[Row]:
+    rows = []
+    for row in read_rows(book.archive, sheet.part):
+        rows.append(row)
+        if len(rows) == _TOP_ROWS or row.end > _TOP_BYTES:
+            break
+    return rows
+
+
+def _write(
+    book: Book, sheets: list[MessageSheet], results: Iterator[tuple[Piece, str]], output: BinaryIO
+) -> None:
+    parts = {sheet.name: sheet.sheet.part for sheet in sheets}
+    changed = {sheet.table: sheet.extended_table() for sheet in sheets if sheet.table}
+    for sheet in sheets:
+        if sheet.has_filter:
+            xml = changed.get(WORKBOOK) or book.read(WORKBOOK)
+            changed[WORKBOOK] = frame.widen_filter_name(xml, sheet.sheet.position, sheet.last)
+    with ZipFile(output, "w", ZIP_DEFLATED, compresslevel=3) as copy:
+        for part in dict.fromkeys(book.archive.namelist()):
+            if part in changed:
+                copy.writestr(part, changed[part])
+            elif part not in parts.values():
+                with book.archive.open(part) as old, copy.open(part, "w") as new:
+                    shutil.copyfileobj(old, new)
+        for name, run in groupby(results, key=lambda result: result[0].column.sheet):
+            with copy.open(parts[name], "w") as new:
+                new.writelines(xml.encode(errors="surrogateescape") for _, xml in run)
