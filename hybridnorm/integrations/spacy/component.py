@@ -48,7 +48,7 @@ class Component:
         model: str | None,
         keep: list[str],
         keep_patterns: list[str],
-        phrases: dict[str, str] | list[Any] | str | None,
+        phrases: list[Any] | dict[str, str] | str | None,
         vocabulary: list[str] | str | None,
     ) -> None:
         self.nlp, self.name = nlp, name
