@@ -51,6 +51,31 @@ def test_import_is_all_or_nothing(phrases):
     assert "2, replacing 1" in phrases("import", write("t.csv", "cx,client\na,b\n"))
 
 
+def test_import_names_every_fault_and_can_skip_them(phrases):
+    rows = ["bf,boyfriend", "cx,customer", "xyz,", "BF,best friend", ",nothing", "cx,customer"]
+    table = write("t.csv", "\n".join(rows))
+    faults = [
+        "t.csv, line 1: 'bf' has another reading in t.csv, line 4",
+        "t.csv, line 3: 'xyz' is alone on its line: add its standard form, or keep as its use",
+        "t.csv, line 4: 'bf' has another reading in t.csv, line 1",
+        "t.csv, line 5: the word or phrase is empty",
+    ]
+    *named, advice = phrases("import", table, status=1).splitlines()
+    assert named == faults and "--skip-bad" in advice
+    assert not Path("phrasebook.db").exists()
+
+    summary = ["Entries imported: 1, replacing 0", "Rows skipped: 4"]
+    assert phrases("import", table, "--skip-bad").splitlines() == faults + summary
+    assert Phrasebook().entries("en") == [Entry("cx", "customer")]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("a\nb\n", "holds no entries"), ('a,b\nc,"d\ne,f\n', "does not close")]
+)
+def test_skip_bad_does_not_hide_a_file_that_cannot_be_read(phrases, text, message):
+    assert message in phrases("import", write("t.csv", text), "--skip-bad", status=1)
+
+
 @pytest.mark.parametrize("name", ["out.csv", "out.tsv"])
 def test_export_imports_back_the_same(phrases, name):
     entries = [Entry("=)", "=1+1", "prose"), Entry("é", '"a", b'), Entry("ค่ะ", "", "keep")]

@@ -1,6 +1,8 @@
 import csv
 import io
+from datetime import date
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -44,6 +46,8 @@ def load(tmp_path):
         "Abbreviation,Full form,Type\n" + CSV,
         "sep=;\nsms;standard;use\n" + TSV.replace("\t", ";"),
         TSV.replace("\t", ";"),
+        TSV.replace("\t", "="),
+        '# ours\r\nKEY=VALUE=Use\r\nCX = customer\r\n\r\nc u="à bientôt, merci"\r\nplz==keep',
         '"cx"\t"customer"\n"c u"\t"à bientôt, merci"\n"plz"\t""\t"keep"\n',
         'cx, customer\nc u, "à bientôt, merci" \nplz, plz, keep',
         ',use,source,standard,sms\n,,a,customer,cx\n,,b,"à bientôt, merci",c u\n,keep,,,plz\n',
@@ -80,6 +84,8 @@ def test_encodings(load, encoding):
         ),
         ("a,b\u202ec\n", r"line 1: the standard form holds the character U\+202E"),
         ("brb;back soon, promise\n", "separator could be ',' or ';'"),
+        ("brb=back soon, promise\n", "separator could be '=' or ','"),
+        ("a=b\nc=\n", "line 2: 'c' is alone"),
         ("slang,what it means\na,b\n", "line 1: is this a header"),
         ("source,term,meaning\na,b,c\n", "line 1: two columns could be sms"),
         ("c u,see you\nsms,standard\na,b\n", "line 1: this looks like an entry"),
@@ -90,6 +96,83 @@ def test_encodings(load, encoding):
 def test_a_bad_row_is_named(load, text, message):
     with pytest.raises(UserError, match=message):
         load(text)
+
+
+def test_every_fault_is_named_up_to_a_limit(load):
+    with pytest.raises(UserError, match="(?s)line 2: 'x' is alone.*line 21: .*\nand 5 more$"):
+        load("a,b\n" + "x\n" * 25)
+
+
+def test_equals_signs_in_entries(load):
+    entries = [Entry("=)", "smile"), Entry("emc", "E=mc2"), Entry("cx", "customer")]
+    assert load("=)=smile\nemc = E=mc2\ncx=customer\n", "t.txt") == entries
+    assert load("=),smile\nemc,E=mc2\ncx,customer\n") == entries
+    assert load("emc\tE=mc2\n") == entries[1:2]
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def write(**sheets):
+        book = openpyxl.Workbook()
+        for name, rows in sheets.items():
+            sheet = book.create_sheet(name)
+            sheet.sheet_state = "hidden" if name == "Hidden" else "visible"
+            for row in rows:
+                sheet.append(row)
+        book.save(tmp_path / "t.XLSX")
+        return tmp_path / "t.XLSX"
+
+    return write
+
+
+ROWS = [["cx", "customer"], ["c u", " à bientôt, merci"], ["plz", None, "keep"]]
+HEADER = ["Slang", "Meaning", "Use"]
+
+
+@pytest.mark.parametrize(
+    "sheets",
+    [
+        {"Ours": ROWS},
+        {"Ours": [[], *([None, *row] for row in ROWS)]},
+        {"Ours": [["Our words"], [], [*HEADER, "Added"], [*ROWS[0], None, date.max], *ROWS[1:]]},
+        {"Notes": [["Read this first"]], "Ours": ROWS, "Hidden": [["old", "former"]]},
+        {"First": [HEADER, ROWS[0]], "Second": [HEADER, *ROWS[1:]]},
+    ],
+)
+def test_workbooks_as_people_keep_them(workbook, sheets):
+    assert load_phrases(workbook(**sheets), "en") == ENTRIES
+
+
+def test_a_number_in_a_workbook_is_read_as_typed(workbook):
+    assert load_phrases(workbook(Ours=[[143, "I love you"]]), "en") == [Entry("143", "I love you")]
+
+
+@pytest.mark.parametrize(
+    ("sheets", "message"),
+    [
+        ({"A": [[date(2027, 7, 24), "always"]]}, "sheet 'A', row 1: Excel stores a cell as 2027"),
+        ({"A": [ROWS[0], ["#NAME?", "smile"]]}, "row 2: Excel stores a cell as #NAME"),
+        ({"A": [HEADER, *ROWS], "Totals": [["rows", 3]]}, "sheet 'Totals': .* needs the header"),
+    ],
+)
+def test_a_bad_workbook_is_named(workbook, sheets, message):
+    with pytest.raises(UserError, match=message):
+        load_phrases(workbook(**sheets), "en")
+
+
+def test_a_damaged_or_huge_workbook_is_refused(workbook, monkeypatch):
+    path = workbook(Ours=ROWS)
+    monkeypatch.setattr("hybridnorm.phrasebook.workbook.LARGEST_UNPACKED", 100)
+    with pytest.raises(UserError, match="unpacks to over"):
+        load_phrases(path, "en")
+    path.write_bytes(path.read_bytes()[:-100])
+    with pytest.raises(UserError, match="is damaged"):
+        load_phrases(path, "en")
+
+
+def test_another_kind_of_list_is_told_what_to_be(load):
+    with pytest.raises(UserError, match="t.ods is not a .tsv, .csv, .txt or .xlsx"):
+        load("", "t.ods")
 
 
 def test_examples_need_a_header(load, tmp_path):

@@ -12,8 +12,8 @@ from hybridnorm.errors import UserError
 from hybridnorm.io.delimited import new_table
 from hybridnorm.paths import RULES
 from hybridnorm.phrasebook.book import DEFAULT_PATH, STATUSES, Phrasebook, language_code
-from hybridnorm.phrasebook.entries import Entry
-from hybridnorm.phrasebook.load import load_phrases
+from hybridnorm.phrasebook.entries import Entry, sift
+from hybridnorm.phrasebook.load import scan_phrases
 from hybridnorm.phrasebook.tables import format_table
 
 
@@ -74,16 +74,29 @@ def list_(lang: str | None, db: Path) -> None:
 
 @command.command("import")
 @click.argument("file", type=_PATH)
+@click.option("--skip-bad", is_flag=True, help="Import the good rows, and name the others.")
 @_lang
 @_by
 @_db
-def import_(file: Path, lang: str, by: str, db: Path) -> None:
-    """Add all the entries of a .tsv, a .csv or another phrasebook, or none if one is bad."""
-    entries = load_phrases(file, lang)
+def import_(file: Path, skip_bad: bool, lang: str, by: str, db: Path) -> None:
+    """Add the entries of a .tsv, .csv, .xlsx, a .txt of KEY=value lines, or another phrasebook.
+
+    If any row is bad, this names them all and adds nothing.
+    """
+    entries, faults = sift(scan_phrases(file, lang))
+    for fault in faults:
+        click.echo(fault, err=True)
+    if faults and not skip_bad:
+        raise UserError(
+            f"nothing was imported. Mend the bad rows ({len(faults):,}), "
+            f"or add --skip-bad to import the other entries ({len(entries):,})"
+        )
     if not entries:
         raise UserError(f"{file} holds no entries for {lang}")
     replaced = Phrasebook(db).add_all(lang, entries, by)
     click.echo(f"Entries imported: {len(entries):,}, replacing {len(replaced):,}")
+    if faults:
+        click.echo(f"Rows skipped: {len(faults):,}")
 
 
 @command.command()

@@ -12,6 +12,7 @@ from hybridnorm.text.tokens import Tokenizer, phrase_key
 
 LONGEST_PHRASE = 8
 LONGEST_SIDE = 500
+_FAULTS_NAMED = 20
 USES = ("safe", "usual", "context", "prose", "keep")
 # The uses whose readings the ranker weighs.
 WEIGHED = ("usual", "context")
@@ -68,17 +69,43 @@ def check_length(sms: str, tokenizer: Tokenizer) -> None:
         )
 
 
-def own_entries(placed: Iterable[tuple[str, Entry]]) -> list[Entry]:
-    """A user's entries always apply, so each phrase has one. Each comes with its place."""
-    seen: dict[str, tuple[str, Entry]] = {}
-    for place, entry in placed:
-        if entry.use in WEIGHED:
-            uses = f"safe, prose or keep, not {entry.use}"
-            raise UserError(f"{place}: your own entries may be {uses}")
-        first, other = seen.setdefault(entry.sms, (place, entry))
-        if other != entry:
-            raise UserError(f"{place}: {entry.sms!r} has another reading in {first}")
-    return [entry for _, entry in seen.values()]
+def own_entries(placed: Iterable[tuple[str, Entry | UserError]]) -> list[Entry]:
+    """`sift` for callers that take all entries or none. The error names the faults."""
+    entries, faults = sift(placed)
+    if len(faults) > _FAULTS_NAMED:
+        faults[_FAULTS_NAMED:] = [f"and {len(faults) - _FAULTS_NAMED:,} more"]
+    if faults:
+        raise UserError("\n".join(faults))
+    return entries
+
+
+def sift(placed: Iterable[tuple[str, Entry | UserError]]) -> tuple[list[Entry], list[str]]:
+    """The entries that a user may have, and the place and fault of every other row.
+
+    A user's entries always apply, so a phrase with two readings is a fault in both of its rows.
+    """
+    rows = [(place, _usable(entry)) for place, entry in placed]
+    # For each phrase, its readings and where each first stands.
+    readings: dict[str, dict[Entry, str]] = {}
+    for place, entry in rows:
+        if isinstance(entry, Entry):
+            readings.setdefault(entry.sms, {}).setdefault(entry, place)
+    entries, faults = [], []
+    for place, entry in rows:
+        if isinstance(entry, UserError):
+            faults.append(f"{place}: {entry}")
+        elif len(readings[entry.sms]) > 1:
+            other = next(at for reading, at in readings[entry.sms].items() if reading != entry)
+            faults.append(f"{place}: {entry.sms!r} has another reading in {other}")
+        else:
+            entries.append(entry)
+    return list(dict.fromkeys(entries)), faults
+
+
+def _usable(entry: Entry | UserError) -> Entry | UserError:
+    if isinstance(entry, Entry) and entry.use in WEIGHED:
+        return UserError(f"your own entries may be safe, prose or keep, not {entry.use}")
+    return entry
 
 
 @lru_cache

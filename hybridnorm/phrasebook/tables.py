@@ -1,4 +1,4 @@
-"""Phrase tables as files: the format of rules/ and of a user's .tsv or .csv."""
+"""Phrase tables as files: the format of rules/ and of a user's own list."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,10 +9,16 @@ from typing import NamedTuple
 from hybridnorm.errors import UserError
 from hybridnorm.io.delimited import format_row, unescape_formula
 from hybridnorm.io.headers import header_key, is_named
-from hybridnorm.io.rows import TOP, read_rows
+from hybridnorm.io.rows import TOP, Rows, read_rows
+from hybridnorm.io.text import read_text
 from hybridnorm.phrasebook.entries import USES, Entry, make_entry
+from hybridnorm.phrasebook.key_value import is_key_value, key_value_rows
+from hybridnorm.phrasebook.workbook import NotText, read_sheets
 
 LARGEST_TABLE = 20_000_000
+SUFFIXES = (".tsv", ".csv", ".txt", ".xlsx")
+# Lists that we cannot read, and that are no phrasebooks either.
+OTHER_SUFFIXES = (".xls", ".ods", ".numbers", ".json")
 _SYNONYMS = {
     "sms": "slang,abbr,abbrev,abbreviation,abréviation,acronym,short,shorthand,short form,"
     "shortform,shortcut,term,word,phrase,from,raw,input,source,original,informal,key,singkatan",
@@ -36,36 +42,54 @@ class Row(NamedTuple):
 
 
 def read_table(path: Path, lang: str = "en") -> list[Entry]:
-    return [entry for _, entry in placed_entries(path, lang)]
-
-
-def placed_entries(path: Path, lang: str) -> Iterator[tuple[str, Entry]]:
-    """Each entry with its file and line. The first bad row raises."""
+    """The entries of a table. The first bad row raises."""
+    entries = []
     for place, entry, _ in scan_table(path, lang):
         if isinstance(entry, UserError):
             raise UserError(f"{place}: {entry}")
-        yield place, entry
+        entries.append(entry)
+    return entries
 
 
 def scan_table(path: Path, lang: str) -> Iterator[Row]:
     """Every row, good or bad. A fault of the whole file raises."""
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".json") or not path.is_file():
-        raise UserError(
-            f"{path} is not a .tsv or .csv file" if path.exists() else f"no file {path}"
-        )
+    if not path.exists():
+        raise UserError(f"no file {path}")
+    if path.suffix.lower() in OTHER_SUFFIXES or not path.is_file():
+        raise UserError(f"{path} is not a .tsv, .csv, .txt or .xlsx file")
     if path.stat().st_size > LARGEST_TABLE:
         raise UserError(f"{path} is over the {LARGEST_TABLE // 10**6} MB that a table may have")
-    rows = read_rows(path, lang, _is_header)
+    if path.suffix.lower() == ".xlsx":
+        return _scan_workbook(path, lang)
+    text = read_text(path, lang)
+    rows = key_value_rows(text) if is_key_value(path, text) else read_rows(path, lang, _is_header)
+    return _scan(rows, f"{path}, line", lang)
+
+
+def _scan_workbook(path: Path, lang: str) -> Iterator[Row]:
+    # A sheet of one column holds notes.
+    tables = {
+        f"{path}, sheet {name!r}": rows
+        for name, rows in read_sheets(path).items()
+        if any(len(cells) > 1 for _, cells in rows)
+    }
+    for place, rows in tables.items():
+        if len(tables) == 1 or any(_is_header(cells) for _, cells in rows[:TOP]):
+            yield from _scan(iter(rows), f"{place}, row", lang)
+        else:
+            yield Row(place, UserError("among several sheets, each needs the header sms, standard"))
+
+
+def _scan(rows: Rows, where: str, lang: str) -> Iterator[Row]:
+    """`where` and a row's number make its place."""
     top = list(islice(rows, TOP))
     start, header = next(((n, row) for n, row in top if _is_header(row)), (0, []))
     names = _names(header) or list(Entry._fields)
     if twice := next((name for name in _NAMES if names.count(name) > 1), None):
-        raise UserError(f"{path}, line {start}: two columns could be {twice}; name just one so")
+        raise UserError(f"{where} {start}: two columns could be {twice}; name just one so")
     # One known name in its place: the row could be a header or an entry.
     if top and not header and any(map(str.__eq__, _names(top[0][1]), names)):
-        raise UserError(
-            f"{path}, line {top[0][0]}: is this a header? Use one that says sms, standard"
-        )
+        raise UserError(f"{where} {top[0][0]}: is this a header? Use one that says sms, standard")
     for line, cells in chain(top, rows):
         is_comment = cells[0].startswith("# ") and not set(cells) & set(USES)
         if cells == header or is_comment or (line < start and _is_title(cells)):
@@ -77,7 +101,7 @@ def scan_table(path: Path, lang: str) -> Iterator[Row]:
         except UserError as error:
             entry = error
         example = dict(zip(names, cells, strict=False)).get("example", "")
-        yield Row(f"{path}, line {line}", entry, example)
+        yield Row(f"{where} {line}", entry, example)
 
 
 def format_table(entries: Iterable[Entry], separator: str = "\t") -> str:
@@ -92,6 +116,9 @@ def _entry(cells: list[str], names: list[str], lang: str) -> Entry:
         )
     if len(cells) > len(names):
         raise UserError(f"there are {len(cells)} cells for {len(names)} columns")
+    for name, cell in zip(names, cells, strict=False):
+        if name in ("sms", "standard") and isinstance(cell, NotText):
+            raise UserError(f"Excel stores a cell as {cell}; type it again after an apostrophe")
     cells = list(map(unescape_formula, cells))
     row = dict(zip(names, cells, strict=False))
     if row.get("lang", "").lower() not in ("", lang.lower()):
