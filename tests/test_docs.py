@@ -13,11 +13,13 @@ import textwrap
 from pathlib import Path
 
 import pytest
+from optional import require
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 FENCE = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+IMPORT = re.compile(r"^(?:>>> )?(?:import|from) (\w+)", re.MULTILINE)
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -32,6 +34,8 @@ def test_examples(page, tmp_path, monkeypatch):
     names = {"__name__": "example"}
     for _, kind, block in FENCE.findall(page.read_text("utf-8")):
         block = textwrap.dedent(block)
+        if kind in ("python", "pycon"):
+            require(*IMPORT.findall(block))
         if kind == "python":
             exec(block, names)
         elif kind == "pycon":

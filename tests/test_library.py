@@ -154,13 +154,15 @@ def test_an_error_says_what_is_allowed(call, error, allowed):
 
 
 def test_memory_for_a_long_message():
-    normalize("u u")
+    text = "can u go 2 ur room " * 2000
+    normalize(text[:1000])  # loading the model is not part of it
     tracemalloc.start()
-    normalize("u " * 5000)
+    normalized = normalize(text)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    # At this rate the longest message, made of nothing but words in doubt, fits in 2 GB.
-    assert peak < 20_000_000
+    assert "can you go" in normalized
+    # Half of these words need the ranker. At this rate, the longest message takes 300 MB.
+    assert peak / len(text) < 300
 
 
 def test_normalising_imports_nothing_heavy():

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from optional import require
 
 ROOT = Path(__file__).parents[1]
 # The build compiles each model, which is slow. One shows that it does; Thai has the most parts.
@@ -72,6 +73,7 @@ def test_it_holds_the_rules_the_page_and_the_licences(site):
 
 
 def test_spacy_finds_the_component_without_an_import(site, run, tmp_path):
+    require("spacy")
     code = "import spacy; print(spacy.blank('th').add_pipe('hybridnorm').normalizer.lang)"
     env = {"PYTHONPATH": str(site), "HOME": str(tmp_path)}
     assert run(code=code, env=env, cwd=tmp_path).stdout == b"th\n"

@@ -81,6 +81,7 @@ def test_suggestions_are_distinct_and_never_the_word(normalizer, word, before, a
     assert len({word, *found}) == len(found) + 1
 
 
+@pytest.mark.timeout(30, func_only=True)
 @pytest.mark.parametrize("unit", ["o", "7", "a.", "`", "<", "\u0301"], ids=ascii)
 def test_one_huge_token_stays(normalizer, unit):
     # Quadratic work would not end in time. benchmarks/stability.py measures the growth.

@@ -23,7 +23,7 @@ _UNAVAILABLE = {
     sqlite3.SQLITE_FULL: "cannot grow: the disk is full",
     sqlite3.SQLITE_IOERR: "cannot be read or written: the disk may be full",
 }
-_FOREIGN = "is not a phrasebook (a table's name must end in .tsv or .csv)"
+_FOREIGN = "is not a phrasebook (a table's name must end in .tsv, .csv, .txt or .xlsx)"
 _DAMAGED = "is damaged or cut short; restore it from a copy"
 
 Record = dict[str, Any]
