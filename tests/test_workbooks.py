@@ -1,11 +1,16 @@
 import datetime
+import os
+import shutil
+import subprocess
 import tracemalloc
+from xml.etree import ElementTree
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
 import pytest
 from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import Font
+from openpyxl.worksheet.table import Table
 from openpyxl.xml.constants import SHARED_STRINGS
 
 from hybridnorm import Normalizer, UserError
@@ -88,6 +93,63 @@ def test_every_sheet_with_the_column(source):
     target = convert(source)
     assert values(target, 1)[1] == ["pls", "please"]
     assert values(target, 2)[1] == [1, "tmrw", "tomorrow"]
+
+
+def awkward_workbook(path):
+    """Sheets on which a new column could be covered, hidden or left behind by sorting."""
+    rows = [["id", "text"], [1, "pls"], [2, "thx"]]
+    book = save(path, rows, rows, rows, rows)
+    merged, hidden, filtered, table = book.worksheets
+    for row in (1, 2, 3):
+        merged.merge_cells(f"B{row}:D{row}")
+    hidden.column_dimensions.group("C", "XFD", hidden=True)
+    filtered.auto_filter.ref = "A1:B3"
+    table.add_table(Table(displayName="Chats", ref="A1:B3"))
+    table["F1"] = "a note beside the Table"
+    book.save(path)
+
+
+def test_the_new_column_is_visible_and_sorts_with_its_rows(source):
+    awkward_workbook(source)
+    merged, hidden, filtered, table = openpyxl.load_workbook(convert(source)).worksheets
+    assert merged["E2"].value == "please"
+    assert not hidden.column_dimensions["C"].hidden
+    assert hidden.column_dimensions["D"].hidden and hidden.column_dimensions["D"].max == 16_384
+    assert filtered.auto_filter.ref == "A1:C3"
+    chats = table.tables["Chats"]
+    assert chats.ref == chats.autoFilter.ref == "A1:C3"
+    assert chats.column_names == ["id", "text", "text_normalized"]
+
+
+def test_a_table_that_cannot_grow(source):
+    book = save(source, [["id", "text", "beside"], [1, "pls", "x"]])
+    book.active.add_table(Table(displayName="Chats", ref="A1:B2"))
+    book.save(source)
+    with pytest.raises(UserError, match="insert an empty column at C"):
+        convert(source)
+
+
+@pytest.mark.skipif(
+    not shutil.which("soffice") and not os.environ.get("CI"), reason="needs LibreOffice"
+)
+def test_libreoffice_shows_and_sorts_the_new_column(source, tmp_path):
+    awkward_workbook(source)
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "fods", convert(source)]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=300)
+    document = ElementTree.parse(tmp_path / "out.fods")
+    ns = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+
+    def spread(elements):
+        return [e for e in elements for _ in range(int(e.get(f"{ns}number-columns-repeated", 1)))]
+
+    for sheet, place in zip(document.iter(f"{ns}table"), (4, 2, 2, 2), strict=True):
+        cell = spread(list(sheet.iter(f"{ns}table-row"))[1])[place]
+        assert cell.tag == f"{ns}table-cell"  # and not a covered one
+        assert "".join(cell.itertext()).strip() == "please"
+        assert spread(sheet.iter(f"{ns}table-column"))[place].get(f"{ns}visibility") is None
+    ranges = {r.get(f"{ns}target-range-address") for r in document.iter(f"{ns}database-range")}
+    assert ranges == {"Sheet2.A1:Sheet2.C3", "Sheet3.A1:Sheet3.C3"}
 
 
 def test_rich_text_escapes_and_formula_lookalikes(source):

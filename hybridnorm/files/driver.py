@@ -7,14 +7,15 @@ from itertools import tee
 from pathlib import Path
 
 from hybridnorm.errors import UserError
+from hybridnorm.files import spans
 from hybridnorm.files.counts import Counts
 from hybridnorm.files.formats import check_suffixes, open_document
-from hybridnorm.files.reading import Document, Job, Piece, Span
+from hybridnorm.files.reading import Document, Job, Piece
 from hybridnorm.files.tally import Tally
 from hybridnorm.io.delimited import new_table
 from hybridnorm.io.output import check_outputs, whole_file
 from hybridnorm.normalizer import LONGEST_MESSAGE, Normalizer
-from hybridnorm.text.edits import Edit, Result, apply
+from hybridnorm.text.edits import Result, apply
 
 Names = str | Sequence[str] | None
 Progress = Callable[[float], object]
@@ -133,7 +134,9 @@ def _piped(
     for text, piece in zip(normalizer.pipe(map(_text, ahead), jobs), behind, strict=True):
         if piece.spans:
             edits = [] if text == piece.text else normalizer.explain(piece.text).edits
-            yield piece, apply(piece.text, _allowed(edits, piece)), _spelt(piece, edits)
+            edits = spans.allowed(edits, piece.spans)
+            parts = spans.edited(piece.text, edits, piece.spans)
+            yield piece, apply(piece.text, edits), piece.spell(*parts)
         else:
             yield piece, text, piece.spell(text)
 
@@ -144,32 +147,15 @@ def _explained(
     """What `_piped` gives, while the listeners hear the reasons."""
     ahead, behind = tee(pieces)
     for result, piece in zip(normalizer.explain_all(map(_text, ahead), jobs), behind, strict=True):
+        parts = [result.text]
         if piece.spans:
-            edits, doubts = _allowed(result.edits, piece), _allowed(result.doubts, piece)
+            edits = spans.allowed(result.edits, piece.spans)
+            doubts = spans.allowed(result.doubts, piece.spans)
+            parts = spans.edited(piece.text, edits, piece.spans)
             result = result._replace(text=apply(piece.text, edits), edits=edits, doubts=doubts)
         for listener in listeners:
             listener(piece, result)
-        spelt = _spelt(piece, result.edits) if piece.spans else piece.spell(result.text)
-        yield piece, result.text, spelt
-
-
-def _span_of(edit: Edit, piece: Piece) -> Span | None:
-    """An edit that crosses markup, or touches a link, lies in no span and is not made."""
-    inside = ((start, end) for start, end in piece.spans if start <= edit.start <= edit.end <= end)
-    return next((span for span in inside if span[0] < span[1]), None)
-
-
-def _allowed(edits: list[Edit], piece: Piece) -> list[Edit]:
-    return [edit for edit in edits if _span_of(edit, piece)]
-
-
-def _spelt(piece: Piece, edits: list[Edit]) -> str:
-    parts = []
-    placed = [(_span_of(edit, piece), edit) for edit in edits]
-    for start, end in piece.spans:
-        own = [edit for span, edit in placed if span == (start, end)]
-        parts.append(apply(piece.text[:end], own)[start:])
-    return piece.spell(*parts)
+        yield piece, result.text, piece.spell(*parts)
 
 
 def _list_edits(

@@ -1,7 +1,6 @@
 """Choosing the reader for a file, by its name and its first lines."""
 
 import io
-import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -40,6 +39,8 @@ def open_document(job: Job) -> AbstractContextManager[Document]:
     suffix = job.source.suffix.lower()
     if not job.source.is_file():
         raise UserError(f"there is no file {job.source}")
+    if not job.source.stat().st_size:
+        raise UserError(f"{job.source.name} is empty: it has no rows and no messages")
     if suffix == ".xlsx":
         from hybridnorm.files.workbook import open_workbook  # openpyxl is slow to import
 
@@ -57,7 +58,7 @@ def open_document(job: Job) -> AbstractContextManager[Document]:
 def _open_text(job: Job, suffix: str) -> Iterator[Document]:
     with open_text(job.source, job.lang, newline="", unicode_only="json" in suffix) as stream:
         job.counts.format, read = _text_format(job, suffix, stream)
-        size = max(os.fstat(stream.fileno()).st_size, 1)
+        size = job.source.stat().st_size
 
         def write(results: Iterator[tuple[Piece, str]], output: BinaryIO) -> None:
             with io.TextIOWrapper(output, stream.encoding, newline="") as text:

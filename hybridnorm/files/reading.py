@@ -9,8 +9,7 @@ from typing import BinaryIO, NamedTuple
 
 from hybridnorm.files import columns
 from hybridnorm.files.counts import Column, Counts
-
-Span = tuple[int, int]
+from hybridnorm.files.spans import Span, spans_of
 
 
 @dataclass
@@ -71,12 +70,3 @@ def marked_up(before: str, typed: str, row: int, column: Column, markup: re.Patt
         return "".join(chain.from_iterable(zip(new, tags, strict=True)))
 
     return Piece(before, "".join(texts), row, column, spell, spans=spans_of(texts))
-
-
-def spans_of(texts: Sequence[str]) -> list[Span]:
-    """Where each text lies when all are joined."""
-    spans, start = [], 0
-    for text in texts:
-        spans.append((start, start + len(text)))
-        start += len(text)
-    return spans

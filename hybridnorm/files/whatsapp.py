@@ -9,21 +9,22 @@ from hybridnorm.errors import UserError
 from hybridnorm.files.reading import Job, Piece, marked_up
 from hybridnorm.io.streams import LONGEST_ROW, read_lines
 
-_DATE = r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4}\.?(?:\s(?:BE|г\.))?"
+_MONTH = r"(?:[./-] ?\d{1,2}[./-] ?|[ /-][^\W\d]{3,9}\.?[ /-])"
+_DATE = rf"\d{{1,4}}{_MONTH}\d{{1,4}}\.?(?:\s(?:BE|г\.))?"
 _TIME = r"\d{1,2}(?:[:.h]|\sh\s)\d\d(?:[:.]\d\d)?"
 # Words such as "PM", "p. m.", "à" or "um" may stand on either side of the time.
 _WORDS = r"(?:\s?[^\d\s\[\],:–-]{1,12}){0,3}+"
 _CLOCK = rf"{_WORDS}\s?{_TIME}{_WORDS}"
 _WHEN = rf"(?:{_DATE},?{_CLOCK}|{_CLOCK},\s{_DATE})"
-_STAMP = re.compile(rf"[\s\u200e\u200f\ufeff]*+(?:\[{_WHEN}\]|{_WHEN}\s[-–])\s")
+_STAMP = re.compile(rf"(?:[\s\u200e\u200f\ufeff]|\x1b\[[\d;]*m)*+(?:\[{_WHEN}\]|{_WHEN}\s[-–])\s")
 # A notice has no sender, though it may quote a group's name that holds a colon.
-_SENDER = re.compile(r"""(?:[^:"“«\n]|"[^"]*"|“[^”]*”|«[^»]*»){1,100}+:(?: |(?=[\r\n])|$)""")
+_SENDER = re.compile(r"""(?:[^:"“«\n]|"[^"]*"|“[^”]*”|«[^»]*»){1,100}+:(?:[ \xa0]|(?=[\r\n])|$)""")
 _NOT_TYPED = re.compile(
     r"""(
         \u200e[^\r\n]*                                # iOS marks all that it writes itself
       | [ ]?<[^\W\d][^<>\r\n]*>                       # <Media omitted>, <This message was edited>
       | \A[^\r\n]+\.\w{2,5}[ ]\([^()\d\r\n]+\)(?=\s*$)  # IMG-1.jpg (file attached)
-      | @\u2068[^\u2069]*\u2069                       # a mention
+      | @\u2068[^\u2068\u2069]*\u2069                 # a mention
       | \A(?:null|POLL:|location:[ ]http\S+|live[ ]location[ ]shared|Missed[ ]\w+[ ]call
           |This[ ]message[ ]was[ ]deleted|You[ ]deleted[ ]this[ ]message
           |Ce[ ]message[ ]a[ ]été[ ]supprimé|Vous[ ]avez[ ]supprimé[ ]ce[ ]message

@@ -10,7 +10,8 @@ from typing import TextIO
 from hybridnorm.files import columns
 from hybridnorm.files.counts import Column
 from hybridnorm.files.json.strings import Path, Token, read_strings, respelt
-from hybridnorm.files.reading import Job, Piece, spans_of
+from hybridnorm.files.reading import Job, Piece
+from hybridnorm.files.spans import spans_of
 
 # The other kinds of piece are links, mentions, hashtags, commands, code and the like.
 _PROSE = {"plain", "bold", "italic", "underline", "strikethrough", "spoiler", "blockquote"}

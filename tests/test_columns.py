@@ -1,0 +1,121 @@
+import openpyxl
+import pytest
+
+from hybridnorm import Normalizer, UserError
+from hybridnorm.files import Column, UnclearColumn, normalize_file, read_messages
+
+MESSAGES = ["pls call me tmrw", "thx for the help", "is it open today", "where is my order"]
+
+
+@pytest.fixture(params=[".csv", ".jsonl", ".json", ".xlsx", ".parquet"])
+def save(request, tmp_path):
+    """Writes columns as a table, in each format in turn."""
+    pandas = pytest.importorskip("pandas", reason="it writes the tables")
+    if request.param == ".parquet":
+        pytest.importorskip("pyarrow", reason="Parquet is an extra")
+
+    def write(columns):
+        frame, path = pandas.DataFrame(columns), tmp_path / f"in{request.param}"
+        if "json" in path.suffix:
+            frame.to_json(path, orient="records", lines=path.suffix == ".jsonl")
+        else:
+            writers = {".csv": frame.to_csv, ".xlsx": frame.to_excel, ".parquet": frame.to_parquet}
+            writers[path.suffix](path, index=False)
+        return path
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"Comment": [""] * 4, "Description": MESSAGES},
+        {"SMS": ["yes", "No", "Y", "no"], "Description": MESSAGES},
+        {"SMS": ["opted in", "opted out"] * 2, "Description": MESSAGES},
+        {"SMS": ["07700 900123", "07700 900124", "", ""], "utterance": MESSAGES},
+        {"description": ["Runs a small bakery"] * 4, "text": MESSAGES},
+        {"name": ["Wen Yu", "Al Dat", "Bo Li", "Jo Ng"], "Messages": MESSAGES},
+    ],
+    ids=lambda columns: "+".join(columns),
+)
+def test_the_column_is_judged_by_name_and_content(save, columns):
+    assert list(read_messages(save(columns))) == MESSAGES
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"Comment": [""] * 4, "Details": MESSAGES},
+        {"SMS": ["yes", "no", "yes", "no"], "Details": MESSAGES},
+        {"SMS": ["sent", "failed"] * 2, "Details": MESSAGES},
+        {"Comment": ["call back", "", "", ""], "Description": MESSAGES},
+        {"id": ["a1", "a2", "a3", "a4"], "Details": MESSAGES},
+    ],
+    ids=lambda columns: "+".join(columns),
+)
+def test_an_unclear_column_is_asked_for(save, columns):
+    source = save(columns)
+    with pytest.raises(UnclearColumn) as raised:
+        list(read_messages(source))
+    assert raised.value.candidates == list(columns)[::-1]
+    assert list(read_messages(source, raised.value.candidates[0])) == MESSAGES
+
+
+def test_several_columns(save):
+    source = save({"A": ["pls", "hello", None], "n": [1, 2, 3], "B": ["thx", None, "tmrw"]})
+    target = source.with_stem("out")
+    counts = normalize_file(Normalizer(), source, target, ["a", "B"])
+    assert [(c.name, c.messages, c.changed) for c in counts.columns] == [("A", 2, 1), ("B", 2, 2)]
+    assert (counts.messages, counts.changed) == (4, 3)
+    assert list(read_messages(target, "A_normalized")) == ["please", "hello"]
+    assert list(read_messages(target, "B_normalized")) == ["thanks", "tomorrow"]
+    assert list(read_messages(target, "B")) == ["thx", "tmrw"]
+    with pytest.raises(UnclearColumn, match="no column 'C'"):
+        normalize_file(Normalizer(), source, target, ["A", "C"])
+    with pytest.raises(UserError, match="already a column 'A_normalized'"):
+        normalize_file(Normalizer(), target, source, "A")
+
+
+@pytest.mark.parametrize("separator", "\t,;")
+def test_a_table_saved_as_txt(tmp_path, separator):
+    source, target = tmp_path / "in.txt", tmp_path / "out.txt"
+    source.write_text("id,state,message\n2,ND,pls\n".replace(",", separator))
+    normalize_file(Normalizer(), source, target)
+    expected = "id,state,message,message_normalized\n2,ND,pls,please\n"
+    assert target.read_text() == expected.replace(",", separator)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ok, pls\nyes, thx\n",
+        "text\npls call\n",
+        "\tpls\n\tthx\n",
+        "ok, text\nthx\npls\n",
+        "a\tb\nc\n",
+    ],
+)
+def test_text_that_is_no_table(tmp_path, text):
+    (source := tmp_path / "in.txt").write_text(text)
+    assert list(read_messages(source)) == text.splitlines()
+
+
+def test_a_table_without_a_header(tmp_path):
+    source, target = tmp_path / "in.tsv", tmp_path / "out.tsv"
+    source.write_text("ham\tpls call\nspam\tthx\n")
+    with pytest.raises(UnclearColumn, match="give the column's number"):
+        normalize_file(Normalizer(), source, target)
+    normalize_file(Normalizer(), source, target, "2")
+    assert target.read_text() == "ham\tpls call\tplease call\nspam\tthx\tthanks\n"
+
+
+@pytest.mark.parametrize("column", [None, "message"])
+def test_sheets_are_named_whether_used_or_skipped(tmp_path, column):
+    book = openpyxl.Workbook()  # its first sheet stays empty
+    for name, header in {"May": "Message", "June": "Messages", "Staff": "Name"}.items():
+        book.create_sheet(name).append([header])
+        book[name].append(["pls"])
+    book.save(tmp_path / "in.xlsx")
+    counts = normalize_file(Normalizer(), tmp_path / "in.xlsx", tmp_path / "out.xlsx", column)
+    assert counts.columns == [Column("Message", "May", 1, 1), Column("Messages", "June", 1, 1)]
+    assert counts.skipped == ["Staff"]

@@ -1,0 +1,244 @@
+"""In a sample, «typed|normalised» marks all that may differ between the input and the output."""
+
+import json
+import re
+import tracemalloc
+
+import pytest
+
+from hybridnorm import Normalizer, UserError
+from hybridnorm.files import Tally, normalize_file, read_messages
+
+CHANGE = re.compile(r"«(.*?)\|(.*?)»", re.DOTALL)
+
+
+@pytest.fixture
+def check(tmp_path):
+    def run(sample, suffix, column=None, **options):
+        source, target = tmp_path / f"in{suffix}", tmp_path / f"out{suffix}"
+        source.write_bytes(CHANGE.sub(r"\1", sample).encode())
+        for tally in (None, Tally()):  # the driver has a fast way and an explaining one
+            counts = normalize_file(Normalizer(**options), source, target, column, tally=tally)
+            assert target.read_bytes().decode() == CHANGE.sub(r"\2", sample)
+        return counts
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "12/31/23, 9:05 PM - ",
+        "12/31/23, 9:05\u202fpm - ",
+        "31/12/2023, 21:05 - ",
+        "31/12/2023 à 21:05 - ",
+        "31/12/23 21.05 - ",
+        "31.12.23, 21:05 - ",
+        "31-Dec-23, 21:05\xa0-\xa0",
+        "2023-12-31, 9:05 p.\xa0m. - ",
+        "31/12/66 21:05 น. - ",
+        "2023/12/31 下午9:05 - ",
+        "[31/12/2023, 21:05:59] ",
+        "\u200e[12/31/23, 9:05:59\u202fPM] ",
+        "[31.12.23 21.05.59] ",
+        "[31/12/2566 BE, 21:05:59] ",
+        "[9:05 PM, 12/31/2023] ",
+    ],
+)
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_whatsapp(check, stamp, end):
+    chat = (
+        f"{stamp}Pls Thx created this group\n"
+        f'{stamp}Wen Yu changed the subject to "plan: tmrw"\n'
+        f"{stamp}Wen Yu:\xa0«pls|please» call\n\nnote: «tmrw|tomorrow»\n"
+        f"{stamp}Pls Thx: \u200etmrw.pdf document omitted\n"
+        f"{stamp}+44 7700 900123: @\u2068Pls Thx\u2069 «thx|thanks» <This message was edited>\n"
+        f'{stamp}Al "Tmrw" Ng: pls tmrw.pdf (file attached)\n«pls|please»'
+    )
+    counts = check(chat.replace("\n", end), ".txt")
+    assert (counts.messages, counts.changed, counts.format) == (3, 3, "a WhatsApp chat")
+
+
+def test_whatsapp_notices_are_no_prose(check):
+    texts = ["<Media omitted>", "null", "This message was deleted", "«pls call|Please call.»"]
+    check("".join(f"1/2/24, 10:00 - al: {text}\n" for text in texts), ".txt", style="prose")
+
+
+TELEGRAM = """{
+ "name": "pls thx", "type": "personal_chat", "id": 1.10,
+ "messages": [
+  {"id": 1, "type": "service", "date": "2024-02-01T10:00:00", "actor": "Pls Thx",
+   "title": "tmrw", "text": "", "text_entities": []},
+  {"id": 2, "type": "message", "date": "2024-02-01T10:00:00", "from": "Wen Yu",
+   "text": "«pls|please» \\"call\\"\\né",
+   "text_entities": [{"type": "plain", "text": "«pls|please» \\"call\\"\\né"}]},
+  {"id": 3, "type": "message", "date": "2024-02-01T10:00:00", "from": "Wen Yu",
+   "text": ["«pls|please» run ", {"type": "code", "text": "thx"}, " ",
+            {"text": "«tmrw|tomorrow»", "type": "bold"}, ""],
+   "text_entities": [{"type": "plain", "text": "«pls|please» run "},
+     {"type": "code", "text": "thx"},
+     {"type": "plain", "text": " "}, {"type": "bold", "text": "«tmrw|tomorrow»"}]}
+ ]
+}"""
+
+
+@pytest.mark.parametrize("column", [None, "text", "messages.text"])
+@pytest.mark.parametrize("export", ["%s", '{"about": "pls", "chats": {"list": [%s]}}'])
+def test_telegram(check, export, column):
+    counts = check(export % TELEGRAM, ".json", column)
+    assert (counts.messages, counts.changed, counts.format) == (2, 2, "a Telegram export")
+
+
+NESTED = '{"text": "thx", "message": {"text": "pls"«|, "text_normalized": "please"», "n": 1.10}}'
+
+
+@pytest.mark.parametrize(
+    ("sample", "suffix", "column"),
+    [
+        (f'{NESTED}\n\n{{"message": null}}\n{NESTED}', ".jsonl", "message.text"),
+        (f'{{"data": [{NESTED},\n{NESTED}]}}', ".json", "message.text"),
+        (f"{NESTED}\n{NESTED}\n", ".json", "Message.Text"),
+        ('{"turns": [{"content": "pls"«|, "content_normalized": "please"»}]}', ".jsonl", None),
+        ('{"7": {"body": "pls \\ud83d"«|, "body_normalized": "please \\ud83d"»}}', ".json", None),
+        ('{"a": {"text": "x"}, "text": "pls"«|, "text_normalized": "please"»}', ".jsonl", None),
+        ('["«pls|please» \\u00e9", "\\/ hello", 12345678901234567890123]', ".json", None),
+        ('{"intent": "pls", "utterances": ["«thx|thanks»"]}', ".json", None),
+    ],
+)
+def test_json(check, sample, suffix, column):
+    check(sample, suffix, column)
+
+
+def test_json_is_always_utf_8(tmp_path):
+    source, target = tmp_path / "in.jsonl", tmp_path / "out.jsonl"
+    source.write_text(json.dumps({"text": "pls, it’s 😀"}))
+    normalize_file(Normalizer(), source, target)
+    assert json.loads(target.read_bytes())["text_normalized"] == "please, it’s 😀"
+    source.write_bytes('{"text": "ok"}\n{"text": "café"}'.encode("cp1252"))
+    with pytest.raises(UserError, match="line 2"):
+        normalize_file(Normalizer(), source, target)
+
+
+SMS_BACKUP = """<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>
+<!-- <sms body="pls" /> -->
+<smses count="4">
+  <sms address="123" contact_name="Pls Thx" body="«pls|please» &amp; &#55357;&#56832;&#10;é > 2" />
+  <sms subject=' body="pls"' body='say "«thx|thanks»" &#x1F600; it&apos;s ok' />
+  <sms body="null" />
+  <mms address="tmrw"><parts>
+    <part ct="application/smil" text="&lt;smil&gt; pls" />
+    <part text="«tmrw|tomorrow»" ct="text/plain" />
+  </parts></mms>
+</smses>
+"""
+
+
+def test_sms_backup(check, tmp_path):
+    assert check(SMS_BACKUP, ".xml").changed == 3
+    assert next(read_messages(tmp_path / "in.xml")) == "pls & 😀\né > 2"
+
+
+def test_a_replacement_stays_text_in_xml(check):
+    sample = '<smses><sms body="«cx|&quot;R&amp;D&quot; &lt;caf&#233;>»"/></smses>'
+    check(sample, ".xml", phrases={"cx": '"R&D" <café>'})
+
+
+SRT = """1
+00:00:01,000 --> 00:00:02,000 X1:4
+{\\an8}<i>«pls|please»</i> call
+<u>me</u> «tmrw|tomorrow»
+
+7
+00:00:03,000 --> 00:00:04,000
+<b>pls</b>ntly is one word
+
+8
+00:00:05,000 --> 00:00:06,000
+"""
+VTT = """WEBVTT pls
+Kind: thx
+
+NOTE pls keep
+
+STYLE
+::cue(u) { color: red }
+
+tmrw
+00:01.000 --> 00:02.000 align:start
+<v Pls Thx>«pls|please» <00:01.500><c.thx>call</c> &amp; «thx|thanks»
+"""
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_subtitles(check, end):
+    assert check(SRT.replace("\n", end), ".srt").messages == 2
+    assert check("\ufeff" + VTT.replace("\n", end), ".vtt").messages == 1
+
+
+def test_parquet(tmp_path):
+    arrow = pytest.importorskip("pyarrow", reason="Parquet is an extra")
+    parquet = pytest.importorskip("pyarrow.parquet")
+    texts = ["pls", None, ""] * 10_000
+    table = arrow.table({"n": range(len(texts)), "text": arrow.array(texts).dictionary_encode()})
+    parquet.write_table(table, tmp_path / "in.parquet", row_group_size=7000)
+    normalize_file(Normalizer(), tmp_path / "in.parquet", tmp_path / "out.parquet")
+    output = parquet.read_table(tmp_path / "out.parquet")
+    assert output.drop_columns("text_normalized").equals(table)
+    assert output["text_normalized"].to_pylist() == ["please", None, ""] * 10_000
+    (tmp_path / "in.parquet").write_text("text\npls")
+    with pytest.raises(UserError, match="not Parquet"):
+        list(read_messages(tmp_path / "in.parquet"))
+
+
+@pytest.mark.parametrize(
+    ("suffix", "content", "message"),
+    [
+        (".json", '[{"text": "pls"},\n{"text": "th', "cut short near line 2"),
+        (".json", '[{"text": "pls"},\n{"text": "thx"}', "cut short"),
+        (".json", '[{"text": "pls"} {"text": "thx"}]', "broken"),
+        (".json", "[" * 100_000, "nested more than"),
+        (".json", '{"a": {"text": "pls"}, "b": {"text": "thx"}}', "'a.text', 'b.text'"),
+        (".json", "[]", "no rows"),
+        (".xml", '<smses><sms body="pls" />', "well-formed"),
+        (".xml", '<smses>\n<sms body="a & b" /></smses>', "line 2"),
+        (".xml", '<smses><sms body="&#9999999;" /></smses>', "well-formed"),
+        (".xml", '<!DOCTYPE a [<!ENTITY b "c">]><smses><sms body="&b;"/></smses>', "entities"),
+        (".xml", "<calls><call /></calls>", "not from SMS Backup"),
+        (".srt", "1\n00:00:01 -> 00:00:02\npls\n", "line 1 has no times"),
+        (".srt", "1\n0:01 --> 0:02\npls\n2\n0:03 --> 0:04\nthx", "line 5 needs an empty line"),
+        (".vtt", "WEBVTT\n", "has no messages"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_malformed_file_is_refused(tmp_path, suffix, content, message):
+    (source := tmp_path / f"in{suffix}").write_text(content)
+    with pytest.raises(UserError, match=message):
+        normalize_file(Normalizer(), source, tmp_path / "out")
+    assert list(tmp_path.iterdir()) == [source]
+
+
+LONG = "a" * 1000
+REPEATED = {
+    "chat.txt": ("", f"1/2/24, 10:00 - Al: pls{' ' * 1000}\n", ""),
+    "rows.json": ("[", f'{{"a": "{LONG}", "text": "pls"}},', "{}]"),
+    "result.json": (
+        '{"messages": [',
+        f'{{"type": "message", "date": "{LONG}", "from": "Al", "text": ["pls"]}},',
+        "{}]}",
+    ),
+    "sms.xml": ("<smses>", f'<sms a="{LONG}" body="pls"/>', "</smses>"),
+    "film.srt": ("", f"{LONG}\n00:01,000 --> 00:02,000\npls\n\n", ""),
+}
+
+
+@pytest.mark.parametrize("name", REPEATED)
+def test_memory_is_flat(tmp_path, name):
+    start, row, end = REPEATED[name]
+    source, normalizer, peaks = tmp_path / name, Normalizer(), []
+    for count in (10, 2500, 5000):  # the first run fills the caches
+        source.write_text(start + row * count + end)
+        tracemalloc.start()
+        assert normalize_file(normalizer, source, tmp_path / "out").changed == count
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[2] < peaks[1] + 1_000_000
