@@ -175,6 +175,11 @@ def test_subtitles(check, end):
     assert check("\ufeff" + VTT.replace("\n", end), ".vtt").messages == 1
 
 
+def test_a_wrapped_subtitle_is_one_sentence(check):
+    cue = "1\r\n00:01,000 --> 00:02,000\r\n<i>«pls|Please» call\r\nme «tmrw|tomorrow.»</i>\r\n"
+    check(cue, ".srt", style="prose")
+
+
 def test_parquet(tmp_path):
     arrow = pytest.importorskip("pyarrow", reason="Parquet is an extra")
     parquet = pytest.importorskip("pyarrow.parquet")

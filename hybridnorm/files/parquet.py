@@ -18,7 +18,7 @@ def open_table(job: Job) -> Iterator[Document]:
     arrow = import_extra("pyarrow", "parquet")
     parquet = import_extra("pyarrow.parquet", "parquet")
     try:
-        with parquet.ParquetFile(job.source) as file:
+        with parquet.ParquetFile(job.source, pre_buffer=False) as file:
             table = _Table(job, file, arrow, parquet)
             yield Document(table.pieces(), table.share, table.write)
     except (arrow.ArrowException, OSError) as error:

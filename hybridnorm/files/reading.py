@@ -60,13 +60,18 @@ class Document(NamedTuple):
 
 
 def marked_up(before: str, typed: str, row: int, column: Column, markup: re.Pattern[str]) -> Piece:
-    """A message in which whatever `markup`, a pattern of one group, matches stays as typed."""
+    """A message in which whatever `markup`, a pattern of one group, matches stays as typed.
+
+    The normalizer does not see the markup, except for a line break, which it reads as a space.
+    """
     parts = markup.split(typed)
     if len(parts) == 1:
         return Piece(before, typed, row, column)
-    texts, tags = parts[::2], [*parts[1::2], ""]
+    tags = [*parts[1::2], ""]
+    seen = list(parts)
+    seen[1::2] = [" " if tag.isspace() else "" for tag in parts[1::2]]
 
     def spell(*new: str) -> str:
         return "".join(chain.from_iterable(zip(new, tags, strict=True)))
 
-    return Piece(before, "".join(texts), row, column, spell, spans=spans_of(texts))
+    return Piece(before, "".join(seen), row, column, spell, spans=spans_of(seen)[::2])

@@ -15,8 +15,13 @@ from hybridnorm.io.streams import read_lines
 _TIME = r"(?:\d+:)?\d{1,2}:\d{1,2}(?:[,.]\d{1,3})?"
 _TIMING = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}")
 _NOT_A_CUE = re.compile(r"\s*(?:WEBVTT|NOTE|STYLE|REGION)\b|\x1a")
-# <i>, <v Wen Yu>, <00:01.500> and {\an8}
-_TAG = re.compile(r"(</?[A-Za-z][^<>\r\n]*>|<[\d:.]+>|\{[^{}\r\n]*\})")
+_MARKUP = re.compile(
+    r"""(
+        </?[A-Za-z][^<>\r\n]*> | <[\d:.]+> | \{[^{}\r\n]*\}  # <v Wen Yu>, <00:01.500>, {\an8}
+      | (?>\r\n?|\n)(?![-–])  # a line is wrapped to fit; only a dash starts another speaker's
+    )""",
+    re.VERBOSE,
+)
 _LONGEST_BLOCK = 1000  # lines
 
 
@@ -31,7 +36,7 @@ def read(job: Job, stream: TextIO) -> Iterator[Piece]:
         start = _start_of_text(number, lines)
         whole = "".join(lines[start:])
         typed = whole.rstrip("\r\n")
-        piece = marked_up("".join(lines[:start]), typed, number + start, column, _TAG)
+        piece = marked_up("".join(lines[:start]), typed, number + start, column, _MARKUP)
         yield piece._replace(after=whole[len(typed) :])
 
 
