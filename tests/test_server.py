@@ -4,6 +4,7 @@ import logging
 import re
 import sqlite3
 import tempfile
+import time
 from contextlib import closing
 
 import pytest
@@ -350,3 +351,86 @@ def test_an_upload_without_room_on_the_disk_is_refused_plainly(client, tmp_path,
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
     response = upload(client, "chat.txt", b"pls")
     assert response.status_code == 503 and "nothing was saved" in response.json["error"]
+
+
+def test_a_visitor_is_told_what_became_of_a_suggestion(client, db):
+    def answer(standard):
+        response = suggest(client, standard=standard)
+        return response.status_code, response.json["status"], response.json["message"]
+
+    waiting = (202, "queued", "Thank you. Your suggestion is waiting for review.")
+    assert answer("customer") == answer("client") == answer("client") == waiting
+    Phrasebook(db).approve(1)
+    Phrasebook(db).reject(2)
+    assert answer("customer") == (200, "approved", "Thank you. This correction is already in use.")
+    assert answer("client")[:2] == (200, "rejected") and "not accepted" in answer("client")[2]
+    Phrasebook(db).remove("en", "zqx")
+    assert answer("customer") == waiting
+
+
+@pytest.mark.parametrize(
+    ("sms", "standard", "message"),
+    [
+        (" ", "x", "the word or phrase is empty"),
+        ("a", "b\nc", "the standard form holds a line break"),
+        ("a b c d e f g h i", "x", "has 9 words and marks, and a phrase may have 8"),
+    ],
+)
+def test_a_refused_suggestion_is_explained_in_plain_words(client, sms, standard, message):
+    assert message in suggest(client, sms, standard).json["error"]
+
+
+def test_signing_out_ends_a_copy_of_the_cookie_in_every_worker_and_no_other_sign_in(client, db):
+    suggest(client)
+    colleague = client.application.test_client()
+    sign_in(colleague)
+    token = sign_in(client)
+    cookie = client.get_cookie("hybridnorm").value
+    sign_in(client)
+    with closing(sqlite3.connect(db)) as other:
+        other.execute("begin exclusive")
+        assert client.post("/review/sign-out", data=token).status_code == 303
+    for worker in (client.application, create_app(db, SECRET)):
+        holder = worker.test_client()
+        holder.set_cookie("hybridnorm", cookie)
+        assert "zqx" not in holder.get("/review").text
+        assert holder.post("/review/1/approve", data=token).status_code == 403
+    assert "zqx" in colleague.get("/review").text
+    assert sign_in(client) != token and "zqx" in client.get("/review").text
+
+
+def test_a_sign_in_ends_after_twelve_hours_however_busy(client, monkeypatch):
+    suggest(client)
+    token, start = sign_in(client), time.time()
+    for hours, action, status in [(11, "approve", 303), (13, "undo", 403)]:
+        monkeypatch.setattr(time, "time", lambda hours=hours: start + hours * 3600)
+        assert client.post(f"/review/1/{action}", data=token).status_code == status
+
+
+def test_a_sign_out_that_cannot_be_recorded_says_so(tmp_path):
+    client = create_app(tmp_path / "missing" / "phrasebook.db", SECRET).test_client()
+    response = client.post("/review/sign-out", data=sign_in(client))
+    assert response.status_code == 503 and "change the secret" in response.text
+    assert 'name="secret"' in client.get("/review").text
+
+
+@pytest.mark.parametrize(
+    ("listening", "options", "host", "status"),
+    [
+        ("127.0.0.1", {}, "rebound.example:8000", 403),
+        ("::1", {}, "localhost.rebound.example", 403),
+        ("localhost", {}, "127.0.0.1.rebound.example", 403),
+        ("127.0.0.1", {}, "LOCALHOST:8000", 200),
+        ("127.0.0.1", {}, "app.localhost", 200),
+        ("127.0.0.1", {}, "127.0.0.1:8000", 200),
+        ("::1", {}, "[::1]:8000", 200),
+        ("0.0.0.0", {}, "texts.example", 200),
+        ("127.0.0.1", {"proxies": 1}, "texts.example", 200),
+        ("127.0.0.1", {"allowed_hosts": ["Texts.example"]}, "texts.example:8000", 200),
+        ("0.0.0.0", {"allowed_hosts": ["texts.example"]}, "rebound.example", 403),
+    ],
+)
+def test_on_loopback_only_local_names_are_answered(db, listening, options, host, status):
+    client = create_app(db, **options).test_client()
+    environ = {"SERVER_NAME": listening, "HTTP_HOST": host}
+    assert client.get("/health", environ_overrides=environ).status_code == status

@@ -1,12 +1,14 @@
 """The web page, the JSON API and the review page, as one WSGI application."""
 
 import os
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from flask import (
     Flask,
     Response,
-    abort,
     current_app,
     jsonify,
     make_response,
@@ -19,7 +21,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from hybridnorm.errors import UserError
 from hybridnorm.paths import WEB
 from hybridnorm.phrasebook.book import DEFAULT_PATH, Unavailable
-from hybridnorm.server import api, page, review
+from hybridnorm.server import api, guards, page, review, sessions
 from hybridnorm.server.service import LARGEST_BODY, SUGGESTIONS_PER_HOUR, Service
 
 _HEADERS = [
@@ -38,6 +40,8 @@ def create_app(
     secret: str | None = None,
     proxies: int = 0,
     suggestions_per_hour: int = SUGGESTIONS_PER_HOUR,
+    allowed_hosts: Iterable[str] = (),
+    **options: Any,
 ) -> Flask:
     """The application, for any WSGI server.
 
@@ -45,32 +49,28 @@ def create_app(
     secret: opens the review page; by default the environment's HYBRIDNORM_SECRET.
     proxies: how many reverse proxies in front may be trusted to name the client.
     suggestions_per_hour: how many one client may send to one worker.
+    allowed_hosts: the names that it answers to, besides localhost and addresses.
+    options: those of `Normalizer`. `lang` and `style` are for requests that give none.
     """
     app = Flask(__name__, template_folder=WEB / "templates", static_folder=WEB / "static")
     app.config.update(MAX_CONTENT_LENGTH=LARGEST_BODY, MAX_FORM_MEMORY_SIZE=LARGEST_BODY)
-    app.extensions["hybridnorm"] = Service(Path(db).resolve(), suggestions_per_hour)
+    app.extensions["hybridnorm"] = Service(Path(db).resolve(), suggestions_per_hour, options)
     app.register_blueprint(api.routes)
     app.register_blueprint(page.routes)
-    review.install(app, secret or os.environ.get("HYBRIDNORM_SECRET"))
-    app.before_request(_refuse_other_sites)
+    app.register_blueprint(review.routes)
+    sessions.install(app, secret or os.environ.get("HYBRIDNORM_SECRET"))
+    if isinstance(allowed_hosts, str):
+        raise TypeError("allowed_hosts must be a list of names")
+    names = set(map(guards.host_name, allowed_hosts))
+    app.before_request(partial(guards.refuse_other_hosts, names, behind_proxy=proxies > 0))
+    app.before_request(guards.refuse_other_sites)
+    app.before_request(guards.refuse_long_chunked_body)
     app.after_request(_add_headers)
     for kind in (HTTPException, UserError, OSError):
         app.register_error_handler(kind, _explain)
     if proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, proxies, proxies, proxies, x_prefix=proxies)  # type: ignore[method-assign]
     return app
-
-
-def _refuse_other_sites() -> None:
-    """Browsers say where a request comes from; other clients say nothing, and pass."""
-    environ = request.environ
-    if site := environ.get("HTTP_SEC_FETCH_SITE"):
-        foreign = site not in ("same-origin", "none")
-    else:
-        origin = environ.get("HTTP_ORIGIN")
-        foreign = origin is not None and origin.partition("://")[2] != request.host
-    if foreign and request.method == "POST":
-        abort(403, "requests from other sites are refused")
 
 
 def _add_headers(response: Response) -> Response:

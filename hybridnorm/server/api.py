@@ -6,6 +6,8 @@ from typing import Any
 from flask import Blueprint, Response, request
 
 from hybridnorm import UserError, __version__
+from hybridnorm.server.normalizers import AUTO
+from hybridnorm.server.openapi import describe
 from hybridnorm.server.service import service
 
 routes = Blueprint("api", __name__)
@@ -18,6 +20,11 @@ def health() -> Response:
     return _answer({"status": "ok", "version": __version__})
 
 
+@routes.get("/openapi.json")
+def openapi() -> Response:
+    return _answer(describe(service().normalizers, request.script_root or "/"))
+
+
 @routes.post("/api/normalize")
 def normalize() -> Response:
     body = _read(text=str, texts=list, lang=str, style=str, doubts=bool)
@@ -27,8 +34,10 @@ def normalize() -> Response:
     for place, text in enumerate(texts):
         if not isinstance(text, str):
             raise UserError(f'item {place} of "texts" must be a string')
+    defaults = service().normalizers
+    lang, style = body.get("lang", defaults.lang), body.get("style", defaults.style)
     answers = []
-    for result in service().explain(texts, body.get("lang", "en"), body.get("style", "minimal")):
+    for result in service().explain(texts, lang, style):
         answers.append(result.to_dict())
         if not body.get("doubts"):
             del answers[-1]["doubts"]
@@ -40,8 +49,11 @@ def suggest() -> Response:
     body = _read(sms=str, standard=str, lang=str)
     if "sms" not in body or "standard" not in body:
         raise UserError('give "sms", as it was typed, and "standard", or "" to leave it alone')
-    service().suggest(body.get("lang", "en"), body["sms"], body["standard"])
-    return _answer({"status": "queued"}, 202)
+    lang = body.get("lang", service().normalizers.lang)
+    if lang == AUTO:
+        raise UserError('give "lang": a correction belongs to one language')
+    receipt = service().suggest(lang, body["sms"], body["standard"])
+    return _answer(receipt, 202 if receipt["status"] == "queued" else 200)
 
 
 def _read(**fields: type) -> dict[str, Any]:
@@ -56,9 +68,10 @@ def _read(**fields: type) -> dict[str, Any]:
         # Ignoring "language" for "lang" would give a wrong answer that looks right.
         if name not in fields:
             raise UserError(f"unknown field {name[:40]!r}: choose from {', '.join(fields)}")
+        if name == "text" and isinstance(value, list):
+            raise UserError('"text" must be a string; send a list as "texts"')
         if not isinstance(value, fields[name]):
-            hint = '; send a list as "texts"' * (name == "text" and isinstance(value, list))
-            raise UserError(f'"{name}" must be {_KINDS[fields[name]]}{hint}')
+            raise UserError(f'"{name}" must be {_KINDS[fields[name]]}')
     return body
 
 

@@ -1,64 +1,13 @@
 """The operator's page for approving, rejecting and undoing suggestions."""
 
-import secrets
-from datetime import timedelta
-
-from flask import (
-    Blueprint,
-    Flask,
-    abort,
-    current_app,
-    redirect,
-    render_template,
-    request,
-    session,
-    url_for,
-)
-from flask.sessions import SecureCookieSessionInterface
+from flask import Blueprint, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hybridnorm.errors import UserError
+from hybridnorm.server import sessions
 from hybridnorm.server.service import service
 
-# The secret also signs the cookie, so it must be too long to guess; a limit on tries would not do.
-SHORTEST_SECRET = 16
-
 routes = Blueprint("review", __name__, url_prefix="/review")
-
-
-class _Cookie(SecureCookieSessionInterface):
-    def get_cookie_secure(self, app: Flask) -> bool:
-        return request.is_secure
-
-
-def install(app: Flask, secret: str | None) -> None:
-    if secret and len(secret) < SHORTEST_SECRET:
-        raise UserError(f"HYBRIDNORM_SECRET must have at least {SHORTEST_SECRET} characters")
-    app.secret_key = secret or None
-    app.session_interface = _Cookie()
-    app.config.update(
-        SESSION_COOKIE_NAME="hybridnorm",
-        SESSION_COOKIE_SAMESITE="Strict",
-        PERMANENT_SESSION_LIFETIME=timedelta(hours=12),
-    )
-    app.register_blueprint(routes)
-
-
-def _same(given: str, expected: object) -> bool:
-    return secrets.compare_digest(given.encode(), str(expected).encode())
-
-
-@routes.before_request
-def _guard() -> ResponseReturnValue | None:
-    if not current_app.secret_key:
-        abort(403, "the review page is closed; start the server with HYBRIDNORM_SECRET to open it")
-    if request.endpoint == "review.sign_in":
-        return None
-    if "token" not in session:
-        return render_template("sign_in.html"), 403 if request.method == "POST" else 200
-    if request.method == "POST" and not _same(request.form.get("token", ""), session["token"]):
-        abort(403, "this form is out of date; load the review page again")
-    return None
+routes.before_request(sessions.require_sign_in)
 
 
 @routes.get("")
@@ -69,15 +18,22 @@ def queue() -> str:
 
 @routes.post("/sign-in")
 def sign_in() -> ResponseReturnValue:
-    if not _same(request.form.get("secret", ""), current_app.secret_key):
+    if not sessions.start(request.form.get("secret", "")):
         return render_template("sign_in.html", error="that is not the secret"), 403
-    session["token"] = secrets.token_urlsafe()
     return redirect(url_for(".queue"), 303)
 
 
 @routes.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
-    session.clear()
+    try:
+        sessions.end()
+    except OSError as error:
+        current_app.logger.error("%s", error)
+        problem = (
+            "this browser is signed out, but the server could not record it, so a copy of the "
+            f"sign-in would work for up to {sessions.HOURS} hours; change the secret to end it"
+        )
+        return render_template("sign_in.html", error=problem), 503
     return redirect(url_for(".queue"), 303)
 
 

@@ -1,20 +1,20 @@
-"""What the requests of one worker share: normalizers that follow the phrasebook, and limits."""
+"""What the requests of one worker share, and the limits that keep threads free for short ones."""
 
-import os
 import threading
 import time
 from collections import Counter
-from contextlib import suppress
-from functools import cache
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from flask import current_app, request
 from werkzeug.exceptions import TooManyRequests
 
 from hybridnorm.errors import UserError
-from hybridnorm.languages import LANGUAGES
 from hybridnorm.normalizer import Normalizer
 from hybridnorm.phrasebook.book import Phrasebook
+from hybridnorm.server.normalizers import Normalizers
 from hybridnorm.text.edits import Result
 
 LARGEST_BODY = 2_000_000
@@ -22,76 +22,78 @@ LARGEST_UPLOAD = 10_000_000
 MOST_TEXTS = 1_000
 MOST_CHARACTERS = 100_000
 SUGGESTIONS_PER_HOUR = 60
+# A request with more characters than this is a long one.
+LONG = 3_000
+# How many of a worker's threads each kind of slow request may hold.
+MOST_LONG_REQUESTS, MOST_SUGGESTIONS, MOST_UPLOADS = 32, 16, 2
+THREADS = 64
+
+# A suggestion's status in the phrasebook -> what its sender is told
+_RECEIPTS = {
+    "pending": ("queued", "Thank you. Your suggestion is waiting for review."),
+    "approved": ("approved", "Thank you. This correction is already in use."),
+    "rejected": ("rejected", "Thank you. This correction has been reviewed, and was not accepted."),
+}
 
 
 class Service:
-    def __init__(self, db: Path, suggestions_per_hour: int) -> None:
+    def __init__(self, db: Path, suggestions_per_hour: int, options: dict[str, Any]) -> None:
         self.book = Phrasebook(db)
-        # Uploads take long; with two at most, threads stay free for everything else.
-        self.uploads = threading.Semaphore(2)
-        self._revision = -1
-        self._checked: tuple[int, int] | None = None
-        self._reader, self._checking = threading.Thread(), threading.Lock()
+        self.normalizers = Normalizers(self.book, **options)
+        self.uploads = threading.Semaphore(MOST_UPLOADS)
+        self._long_requests = threading.Semaphore(MOST_LONG_REQUESTS)
+        self._suggestions = threading.Semaphore(MOST_SUGGESTIONS)
+        self._long_turn = threading.Lock()
         self._allowance, self._hour = suggestions_per_hour, 0.0
         self._sent: Counter[str | None] = Counter()
         self._counting = threading.Lock()
-        # A broken installation or phrasebook shows at the start, not at the first request.
-        self._read_entries()
-        self._normalizer("en", "minimal")
 
     def normalizer(self, lang: str, style: str) -> Normalizer:
-        """One that has the phrasebook's current entries, whichever process changed them."""
-        _check_language(lang)
-        # Asking SQLite costs more than a message does, so ask only when the file has changed,
-        # and once a second for file systems with a coarse clock.
-        try:
-            stamp = os.stat(self.book.path).st_mtime_ns, int(time.monotonic())
-        except OSError:
-            stamp = 0, 0
-        if stamp != self._checked:
-            with self._checking:
-                if stamp != self._checked and not self._reader.is_alive():
-                    # While the file is locked or broken, the entries read last stay in force.
-                    self._reader = threading.Thread(target=self._try_reading, daemon=True)
-                    self._reader.start()
-                    self._reader.join(timeout=1)
-                    self._checked = stamp
-        return self._normalizer(lang, style)
-
-    def _try_reading(self) -> None:
-        with suppress(UserError):
-            self._read_entries()
-
-    def _read_entries(self) -> None:
-        if (revision := self.book.revision()) != self._revision:
-            own = {lang: self.book.entries(lang) for lang in LANGUAGES}
-            self._normalizer = cache(lambda lang, style: Normalizer(lang, style, phrases=own[lang]))
-            self._revision = revision
+        return self.normalizers.get(lang, style)
 
     def explain(self, texts: list[str], lang: str, style: str) -> list[Result]:
         if len(texts) > MOST_TEXTS:
             raise UserError(f"send at most {MOST_TEXTS:,} texts at a time, not {len(texts):,}")
         if (size := sum(map(len, texts))) > MOST_CHARACTERS:
             raise UserError(f"send at most {MOST_CHARACTERS:,} characters at a time, not {size:,}")
-        return list(map(self.normalizer(lang, style).explain, texts))
+        normalizer = self.normalizer(lang, style)
+        if size <= LONG:
+            return list(normalizer.explain_all(texts))
+        # Python runs one thread at a time, so long requests end no later for taking turns,
+        # and a short one then shares the core with only one of them.
+        with _one_of(self._long_requests, "long texts"), self._long_turn:
+            return list(normalizer.explain_all(texts))
 
-    def suggest(self, lang: str, sms: str, standard: str) -> None:
-        """Queue a suggestion. The client's address is counted in memory and never stored."""
-        _check_language(lang)
+    def suggest(self, lang: str, sms: str, standard: str) -> dict[str, str]:
+        """Queue a suggestion. Returns its "status", and a "message" for the person who sent it."""
+        self.normalizers.check_language(lang)
+        self._count_suggestion()
+        with _one_of(self._suggestions, "suggestions"):
+            status, message = _RECEIPTS[self.book.suggest(lang, sms, standard, by="web")]
+        return {"status": status, "message": message}
+
+    def _count_suggestion(self) -> None:
+        """The client's address is counted in memory and never stored."""
         with self._counting:
             now = time.monotonic()
             if now >= self._hour:
                 self._hour, self._sent = now + 3600, Counter()
             self._sent[request.remote_addr] += 1
             if self._sent[request.remote_addr] > self._allowance:
-                message = f"a client may send {self._allowance} suggestions an hour; try later"
+                message = f"you may send {self._allowance} suggestions an hour; try again later"
                 raise TooManyRequests(message, retry_after=int(self._hour - now) + 1)
-        self.book.suggest(lang, sms, standard, by="web")
 
 
-def _check_language(lang: str) -> None:
-    if lang not in LANGUAGES:
-        raise UserError(f"unknown language {lang[:40]!r}: choose from {', '.join(LANGUAGES)}")
+@contextmanager
+def _one_of(places: threading.Semaphore, others: str) -> Iterator[None]:
+    # Half a second lets a burst through, and is too short to use up the spare threads.
+    if not places.acquire(timeout=0.5):
+        message = f"the server is busy with other {others}; try again in a moment"
+        raise TooManyRequests(message, retry_after=5)
+    try:
+        yield
+    finally:
+        places.release()
 
 
 def service() -> Service:

@@ -1,0 +1,157 @@
+"""The server's normalizers: one for each language and style, kept in step with the phrasebook."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hybridnorm.errors import UserError
+from hybridnorm.languages import LANGUAGES, language_of
+from hybridnorm.loading import load_model
+from hybridnorm.normalizer import Normalizer
+from hybridnorm.phrasebook.book import Phrasebook
+from hybridnorm.phrasebook.entries import Entry
+from hybridnorm.phrasebook.load import EntriesByLanguage, load_phrases
+from hybridnorm.store.lexicon import STANDARD
+
+AUTO = "auto"
+# Seconds that a request waits for changed entries, before it goes on with the earlier ones.
+PATIENCE = 0.5
+
+
+class _State(NamedTuple):
+    """The entries of one revision of the phrasebook, and the normalizers made from them."""
+
+    revision: int | None
+    entries: EntriesByLanguage
+    normalizers: dict[tuple[str, str], Normalizer]
+
+
+class Normalizers:
+    def __init__(
+        self,
+        book: Phrasebook,
+        lang: str | None = None,
+        style: str = "minimal",
+        phrases: Any = None,
+        model: str | os.PathLike[str] | None = None,
+        **options: Any,
+    ) -> None:
+        """Takes the arguments of `Normalizer`. `lang` and `style` are for requests without any."""
+        # A broken option, installation or phrasebook shows at the start, not at the first request.
+        self._models = {}
+        if model is not None:
+            self._models[Normalizer(lang, model=model).lang] = Path(model).resolve()
+        self.lang = next(iter(self._models), "en") if lang is None else lang
+        self.style = style
+        self.languages = LANGUAGES | {code: language_of(code) for code in self._models}
+        self._book = book
+        # An iterator would be used up by the first normalizer.
+        self._options: dict[str, Any] = {
+            name: list(value) if isinstance(value, Iterator) else value
+            for name, value in options.items()
+        }
+        self._configured = self._load_configured(phrases)
+        self._state = _State(None, EntriesByLanguage(), {})
+        self._reading, self._making, self._checking = (threading.Lock() for _ in range(3))
+        self._reader = threading.Thread()
+        self._checked: tuple[int, int] | None = None
+        self._problem = ""
+        self._read()
+        self.get(self.lang, self.style)
+
+    def get(self, lang: str, style: str) -> Normalizer:
+        """One that has the phrasebook's current entries, whichever process changed them."""
+        if lang != AUTO:
+            self.check_language(lang)
+        self._follow()
+        state, key = self._state, (lang, style)
+        if key not in state.normalizers:
+            with self._making:
+                if key not in state.normalizers:
+                    state.normalizers[key] = self._make(state.entries, lang, style)
+        return state.normalizers[key]
+
+    def check_language(self, lang: str) -> None:
+        if lang not in self.languages:
+            choices = ", ".join(self.languages)
+            raise UserError(f"unknown language {lang[:40]!r}: choose from {choices}")
+
+    def configured_entry(self, lang: str, sms: str) -> Entry | None:
+        return self._configured.get(lang, {}).get(sms)
+
+    def is_standard(self, lang: str, phrase: str) -> bool:
+        """Whether each word is in the language's dictionary; False if the language is not here."""
+        try:
+            lexicon = load_model(lang, self._models.get(lang)).lexicon
+        except UserError:
+            return False
+        return all(lexicon.get(word).standard == STANDARD for word in phrase.split())
+
+    def catch_up(self) -> None:
+        """Wait for the phrasebook's entries. While it is locked or broken, the last ones stay."""
+        try:
+            self._read()
+            self._problem = ""
+        except (UserError, OSError) as error:
+            if str(error) != self._problem:
+                logging.getLogger(__name__).warning("the earlier entries stay in force: %s", error)
+            self._problem = str(error)
+
+    def _follow(self) -> None:
+        # Asking SQLite costs more than a message does, so ask only when the file has changed,
+        # and once a second for file systems with a coarse clock.
+        try:
+            stamp = os.stat(self._book.path).st_mtime_ns, int(time.monotonic())
+        except OSError:
+            stamp = 0, 0
+        if stamp == self._checked:
+            return
+        with self._checking:
+            if stamp != self._checked and not self._reader.is_alive():
+                self._reader = threading.Thread(target=self.catch_up, daemon=True)
+                self._reader.start()
+                self._reader.join(PATIENCE)
+                self._checked = stamp
+
+    def _read(self) -> None:
+        with self._reading:
+            old, revision = self._state, self._book.revision()
+            if revision == old.revision:
+                return
+            entries = EntriesByLanguage((lang, self._entries(lang)) for lang in self.languages)
+            changed = {lang for lang in entries if entries[lang] != old.entries.get(lang)}
+            # Those in use are made again before the switch, so that no request waits for it.
+            normalizers = old.normalizers.copy()
+            for lang, style in normalizers:
+                if lang in changed or lang == AUTO:
+                    normalizers[lang, style] = self._make(entries, lang, style)
+            self._state = _State(revision, entries, normalizers)
+
+    def _entries(self, lang: str) -> list[Entry]:
+        """The phrasebook's entry for a phrase beats the configured one."""
+        in_book = {entry.sms: entry for entry in self._book.entries(lang)}
+        return list((self._configured.get(lang, {}) | in_book).values())
+
+    def _make(self, entries: Any, lang: str, style: str) -> Normalizer:
+        model = self._models.get(lang)
+        return Normalizer(lang, style, phrases=entries, model=model, **self._options)
+
+    def _load_configured(self, phrases: Any) -> dict[str, dict[str, Entry]]:
+        # A copy of the served book's own entries would outlive their removal.
+        is_path = isinstance(phrases, str | os.PathLike)
+        if phrases is None or (is_path and Path(phrases).resolve() == self._book.path):
+            return {}
+        loaded, errors = {}, {}
+        for lang in self.languages:
+            try:
+                loaded[lang] = {entry.sms: entry for entry in load_phrases(phrases, lang)}
+            except UserError as error:
+                # A table that names its language is refused for the others.
+                errors[lang] = error
+        if self.lang in errors or not loaded:
+            raise errors.get(self.lang) or next(iter(errors.values()))
+        return loaded
