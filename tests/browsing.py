@@ -4,6 +4,7 @@ The fixtures `serve`, `address` and `visit` are in conftest.py.
 """
 
 import os
+import re
 import shutil
 from importlib.util import find_spec
 
@@ -30,6 +31,31 @@ def button(page, name):
 def translate(page, text, expected):
     page.get_by_label("Message", exact=True).fill(text)
     expect(page.locator("#output")).to_have_text(expected)
+
+
+def edit(text, original, replacement, *others):
+    """An edit of the last `original` in the text, as the API gives it; none if it is absent."""
+    found = list(re.finditer(rf"(?<!\w){re.escape(original)}(?!\w)", text))
+    if not found:
+        return []
+    span = {"start": found[-1].start(), "end": found[-1].end(), "original": original}
+    alternatives = [{"text": other, "confidence": 0.3} for other in others]
+    facts = {"stage": "suggestion", "confidence": 0.6, "alternatives": alternatives}
+    return [{**span, "replacement": replacement, **facts}]
+
+
+def answer_with(page, answer):
+    """Stands in for the engine, whose guesses change with each training.
+
+    `answer` takes the request's text and style, and gives the fields that are not empty.
+    """
+
+    def respond(route):
+        asked = route.request.post_data_json
+        empty = {"edits": [], "doubts": [], "glosses": [], "lang": "en"}
+        route.fulfill(json=empty | answer(asked["text"], asked["style"]))
+
+    page.route("**/api/normalize", respond)
 
 
 def assert_accessible(page):

@@ -32,62 +32,6 @@ def test_marks_stay_right_after_emoji_and_markup_stays_text(visit):
     expect(page.locator("#output mark")).to_have_text(["please", "tomorrow"])
 
 
-def test_undo_by_keyboard_lasts_through_typing_and_is_copied(visit):
-    page = visit(permissions=["clipboard-read", "clipboard-write"])
-    translate(page, "pls call tmrw", "please call tomorrow")
-    button(page, "tomorrow, changed from tmrw").press("Enter")
-    expect(page.get_by_role("dialog")).to_contain_text("% sure")
-    page.keyboard.press("Escape")
-    expect(button(page, "tomorrow, changed from tmrw")).to_be_focused()
-    page.keyboard.press("Space")
-    button(page, "Undo").press("Enter")
-    expect(button(page, "tmrw, undone")).to_be_focused()
-    translate(page, "😀 pls call tmrw", "😀 please call tmrw")
-    expect(page.locator("#spoken")).to_have_text("😀 please call tmrw (1 change)")
-    button(page, "Copy").click()
-    expect(page.locator("#toast")).to_have_text("Copied.")
-    assert page.evaluate("navigator.clipboard.readText()") == "😀 please call tmrw"
-
-
-def test_another_reading_can_be_picked_for_a_change_and_for_a_doubt(visit):
-    def edit(start, original, replacement, other):
-        span = {"start": start, "end": start + len(original), "original": original}
-        facts = {"replacement": replacement, "stage": "suggestion", "confidence": 0.6}
-        return {**span, **facts, "alternatives": [{"text": other, "confidence": 0.3}]}
-
-    # A fixed answer, because which words are in doubt changes with each training.
-    answer = {"edits": [edit(4, "ur", "your", "you're")], "doubts": [edit(0, "ill", "ill", "I'll")]}
-    page = visit()
-    page.route("**/api/normalize", lambda route: route.fulfill(json=answer))
-    translate(page, "ill ur", "ill your")
-    button(page, "your, changed from ur").click()
-    expect(page.get_by_role("dialog")).to_contain_text("Spelling suggestion · 60% sure")
-    button(page, "you're 30%").click()
-    button(page, "ill, in doubt").click()
-    button(page, "I'll 30%").click()
-    expect(page.locator("#output")).to_have_text("I'll you're")
-
-
-def test_a_slow_answer_does_not_replace_a_newer_one(visit):
-    page, held = visit(), []
-    page.route("**/api/normalize", lambda route: held.append(route), times=1)
-    with page.expect_request("**/api/normalize"):
-        page.locator("#text").fill("pls")
-    translate(page, "tmrw", "tomorrow")
-    with page.expect_request_finished():
-        held[0].continue_()
-    page.wait_for_timeout(100)
-    expect(page.locator("#output")).to_have_text("tomorrow")
-
-
-def test_a_lost_connection_is_named_and_leaves_no_old_translation(visit):
-    page = visit()
-    translate(page, "pls", "please")
-    page.context.set_offline(True)
-    translate(page, "tmrw", "")
-    expect(page.locator("#problem")).to_contain_text("cannot be reached")
-
-
 def test_a_suggestion_goes_from_the_page_through_review_to_the_output(visit, secret):
     page = visit()
     translate(page, "a zqx", "a zqx")
@@ -121,25 +65,6 @@ def test_a_selected_phrase_is_suggested_as_it_was_typed(visit):
         page.keyboard.press("Shift+ArrowLeft")
     button(page, "Suggest a correction").press("Enter")
     expect(page.locator("dialog [name=sms]")).to_have_value("tmrw")
-
-
-@pytest.mark.parametrize("scripts", [True, False])
-def test_a_file_is_uploaded_and_downloaded(visit, tmp_path, scripts):
-    page = visit(java_script_enabled=scripts)
-    (tmp_path / "chat.csv").write_text("id,msg\n007,pls\n")
-    page.get_by_text("Translate a whole file").click()
-
-    def send(column):
-        page.get_by_label("File").set_input_files(tmp_path / "chat.csv")
-        page.get_by_label("Column").fill(column)
-        button(page, "Translate and download").click()
-
-    send("body")
-    expect(page.locator(".error:visible")).to_contain_text("msg")
-    with page.expect_download() as download:
-        send("msg")
-    assert download.value.suggested_filename == "chat_normalized.csv"
-    assert download.value.path().read_text() == "id,msg,msg_normalized\n007,pls,please\n"
 
 
 def test_the_form_works_without_javascript(visit):

@@ -1,23 +1,27 @@
 """The translator page. Each of its forms works without JavaScript."""
 
-import os
 from io import BytesIO
-from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
+from pathlib import PurePosixPath
 from typing import Any
 
-from flask import Blueprint, Response, abort, render_template, request, send_file
+from flask import Blueprint, Response, render_template, request, send_file, stream_with_context
 
 from hybridnorm.errors import UserError
-from hybridnorm.files import normalize_file
-from hybridnorm.languages import LANGUAGES
+from hybridnorm.files import SUFFIXES, UnclearColumn
+from hybridnorm.server.pieces import distinct_glosses, to_pieces
 from hybridnorm.server.service import LARGEST_UPLOAD, service
+from hybridnorm.server.upload import Upload, stream_report
 
 routes = Blueprint("page", __name__)
 
 
 def render(**shown: Any) -> str:
-    facts = {"languages": LANGUAGES.values(), "largest_upload": LARGEST_UPLOAD}
+    languages = service().normalizers.languages
+    facts = {
+        "languages": {code: language.name for code, language in languages.items()},
+        "largest_upload": LARGEST_UPLOAD,
+        "suffixes": SUFFIXES,
+    }
     return render_template("index.html", **facts, **_form(), **shown)
 
 
@@ -25,14 +29,21 @@ def _form() -> dict[str, str]:
     # The text never comes from the address, where proxies and browsers would log it.
     return {
         "text": request.form.get("example") or request.form.get("text", ""),
-        "lang": request.values.get("lang", "en"),
+        "lang": request.values.get("lang", service().normalizers.lang),
         "style": request.values.get("style", "prose"),
     }
 
 
 def _translate(**shown: Any) -> str:
     text, lang, style = _form().values()
-    return render(result=service().explain([text], lang, style)[0], **shown)
+    result = service().explain([text], lang, style)[0]
+    return render(
+        result=result,
+        pieces=to_pieces(text, result),
+        glosses=distinct_glosses(result),
+        undetected=result.lang is None and any(map(str.isalpha, text)),
+        **shown,
+    )
 
 
 @routes.route("/", methods=["GET", "POST"])
@@ -43,32 +54,34 @@ def index() -> str:
 @routes.post("/suggest")
 def suggest() -> str:
     form = request.form
-    service().suggest(_form()["lang"], form.get("sms", ""), form.get("standard", ""))
-    return _translate(thanked=True)
+    lang = form.get("written_in", _form()["lang"])
+    receipt = service().suggest(lang, form.get("sms", ""), form.get("standard", ""))
+    return _translate(receipt=receipt["message"])
 
 
 @routes.post("/file")
-def file() -> Response:
+def file() -> Response | tuple[str, int]:
+    """The translated file or, for the page's script, the progress and a report that holds it."""
     request.max_content_length = LARGEST_UPLOAD
-    upload = request.files.get("file")
-    if not upload:
+    sent = request.files.get("file")
+    if not sent:
         raise UserError("choose a file first")
-    name = PurePosixPath("".join(filter(str.isprintable, upload.filename or "")))
-    normalizer = service().normalizer(_form()["lang"], _form()["style"])
-    if not service().uploads.acquire(blocking=False):
-        abort(429, "the server is busy with other files; try again in a minute")
+    upload = Upload(
+        name=PurePosixPath("".join(filter(str.isprintable, sent.filename or ""))),
+        content=sent.read(),
+        columns=request.form.getlist("column"),
+        normalizer=service().normalizer(_form()["lang"], _form()["style"]),
+        places=service().uploads,
+    )
+    if "report" in request.form:
+        lines = stream_with_context(stream_report(upload))
+        # Without this header, nginx holds the lines back until the last.
+        headers = {"X-Accel-Buffering": "no"}
+        return Response(lines, mimetype="application/x-ndjson", headers=headers)
     try:
-        with TemporaryDirectory(prefix="hybridnorm-") as folder:
-            # Of the visitor's file name, only a plain ending reaches the disk.
-            ending = name.suffix[:10] if name.suffix[1:].isalnum() else ""
-            source, target = Path(folder, f"upload{ending}"), Path(folder, f"result{ending}")
-            upload.save(source)
-            try:
-                normalize_file(normalizer, source, target, request.form.get("column") or None)
-            except UserError as error:
-                message = str(error).replace(folder + os.sep, "")
-                raise UserError(message.replace(source.name, name.name)) from None
-            content = BytesIO(target.read_bytes())
-    finally:
-        service().uploads.release()
-    return send_file(content, as_attachment=True, download_name=f"{name.stem}_normalized{ending}")
+        content, _ = upload.translate()
+    except UnclearColumn as error:
+        if "text/html" not in request.headers.get("Accept", ""):
+            raise
+        return render(error=str(error), columns=error.candidates), 400
+    return send_file(BytesIO(content), as_attachment=True, download_name=upload.new_name)

@@ -1,0 +1,30 @@
+"""Slang is marked in the translation, and its meanings are listed under it."""
+
+import re
+
+import pytest
+from browsing import answer_with, assert_accessible, edit, expect, translate
+
+MEANINGS = {"no cap": "honestly", "rizz": "<b>charm</b>"}
+
+
+def explain(text, style):
+    found = re.finditer("|".join(MEANINGS), text)
+    spans = [{"start": term.start(), "end": term.end(), "original": term[0]} for term in found]
+    glosses = [span | {"meaning": MEANINGS[span["original"]]} for span in spans]
+    return {"edits": edit(text, "no", "No"), "glosses": glosses}
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_slang_is_marked_listed_once_and_explained_on_a_click(visit, scheme):
+    page = visit(color_scheme=scheme)
+    answer_with(page, explain)
+    translate(page, "😀 rizz. no cap, such rizz", "😀 rizz. No cap, such rizz")
+    assert "".join(page.locator("#output .gloss").all_text_contents()) == "rizzNo caprizz"
+    expect(page.locator("#glosses dt")).to_have_text(["rizz", "no cap"])
+    expect(page.locator("#glosses dd")).to_have_text(["<b>charm</b>", "honestly"])
+    page.locator("#output").get_by_text("cap").click()
+    expect(page.get_by_role("dialog")).to_contain_text("no cap: honestly")
+    assert_accessible(page)
+    translate(page, "hello", "hello")
+    expect(page.locator("#glosses")).to_be_hidden()
