@@ -1,6 +1,7 @@
-"""The rate of the HTTP API against the health endpoint, and a soak. Each starts its own server.
+"""The HTTP API's rate, its delay under strain, and a soak. Each starts its own server.
 
 python benchmarks/server.py rate MESSAGES
+python benchmarks/server.py strain MESSAGES
 python benchmarks/server.py soak MESSAGES --seconds 300
 
 MESSAGES has a message a line, up to the first tab. The soak reads memory from Linux's /proc.
@@ -10,20 +11,25 @@ import argparse
 import itertools
 import json
 import os
+import random
 import re
 import secrets
+import socket
+import sqlite3
+import string
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
 
 from hybridnorm.phrasebook.book import Phrasebook
+from hybridnorm.phrasebook.entries import Entry
 
 CLIENTS, ROUNDS = 8, 7
 SECRET = secrets.token_hex()
@@ -54,6 +60,14 @@ class Client:
         self.response = self.connection.getresponse()
         self.statuses[self.response.status] += 1
         return self.response.read().decode()
+
+    def approve(self, number):
+        if "Cookie" not in self.headers:
+            self.headers = FORM
+            self.send("/review/sign-in", f"secret={SECRET}")
+            self.headers = {**FORM, "Cookie": self.response.headers["Set-Cookie"].split(";")[0]}
+        token = re.search(r'name="token" value="(.+?)"', self.send("/review"))[1]
+        self.send(f"/review/{number}/approve", f"token={token}")
 
 
 def load(port, seconds, steps):
@@ -91,6 +105,64 @@ def rate(db, messages, seconds):
     return set(statuses) == {200}
 
 
+def strain(db, messages, seconds):
+    """How long a short request on a new connection takes while something slow goes on."""
+    texts, numbers, book = itertools.cycle(messages), itertools.count(1), Phrasebook(db)
+    chance, approvals = random.Random(0), []
+
+    def long_request(client):
+        words = ("".join(chance.choices(string.ascii_lowercase, k=7)) for _ in range(12_500))
+        client.send("/api/normalize", {"text": " ".join(words)})
+
+    def suggest(client):
+        client.send("/api/suggest", {"sms": "zqx", "standard": "waiting"})
+
+    def lock(client):
+        with closing(sqlite3.connect(db, timeout=60)) as other:
+            other.execute("BEGIN EXCLUSIVE")
+            time.sleep(turn)
+
+    def approve(client):
+        number, start = next(numbers), time.monotonic()
+        client.approve(number)
+        approvals.append(time.monotonic() - start)
+        assert "approved" in client.send("/api/normalize", {"text": f"zqx{number}"})
+
+    def measure(name, steps):
+        delays, statuses = [], Counter()
+        with ThreadPoolExecutor(1) as pool:
+            others = pool.submit(load, port, turn, steps)
+            while not others.done():
+                client, start = Client(port), time.monotonic()
+                client.send("/api/normalize", {"text": next(texts)})
+                delays.append(time.monotonic() - start)
+                statuses += client.statuses
+                client.connection.close()
+                time.sleep(0.05)
+        statuses += others.result()
+        figures = f"median {median(delays) * 1000:4.0f} ms, longest {max(delays) * 1000:4.0f} ms"
+        print(f"{name:40} {figures}; statuses {dict(statuses)}")
+        return max(delays) < 1 and max(statuses) < 400
+
+    turn, rest = seconds / 5, [lambda client: time.sleep(0.1)]
+    book.suggest_all("en", {(f"zqx{n}", "approved"): 1 for n in range(1, 2000)}, "benchmark")
+    with serving(db) as (port, _):
+        Client(port).send("/api/normalize", {"texts": messages[:100]})
+        passed = [measure("nothing else", rest)]
+        passed.append(measure("four requests of 100,000 characters", [long_request] * 4))
+        passed.append(measure("four suggestions on a locked phrasebook", [lock] + [suggest] * 4))
+        with ExitStack() as idle:
+            for _ in range(500):
+                idle.enter_context(socket.create_connection(("127.0.0.1", port)))
+            passed.append(measure("500 idle connections", rest))
+    book.add_all("en", [Entry(f"qzj{n}", f"word {n}") for n in range(100_000)], "benchmark")
+    with serving(db) as (port, _):
+        Client(port).send("/api/normalize", {"texts": messages[:100]})
+        passed.append(measure("approvals with 100,000 entries", [approve]))
+    print(f"an approval, until it is in force: median {median(approvals):.2f} s")
+    return all(passed)
+
+
 def soak(db, messages, seconds):
     texts, numbers, book = itertools.cycle(messages), itertools.count(), Phrasebook(db)
     styles = itertools.cycle(["minimal", "prose"])
@@ -105,13 +177,8 @@ def soak(db, messages, seconds):
         time.sleep(0.02)
 
     def approve(client):
-        if "Cookie" not in client.headers:
-            client.headers = FORM
-            client.send("/review/sign-in", f"secret={SECRET}")
-            client.headers = {**FORM, "Cookie": client.response.headers["Set-Cookie"].split(";")[0]}
-        token = re.search(r'name="token" value="(.+?)"', client.send("/review"))[1]
         for row in book.suggestions("pending")[:1]:
-            client.send(f"/review/{row['id']}/approve", f"token={token}")
+            client.approve(row["id"])
             followed.append("approved" in client.send("/api/normalize", {"text": row["sms"]}))
         time.sleep(0.2)
 
@@ -132,11 +199,11 @@ def soak(db, messages, seconds):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("measure", choices=["rate", "soak"])
+    parser.add_argument("measure", choices=["rate", "strain", "soak"])
     parser.add_argument("messages", type=Path)
     parser.add_argument("--seconds", type=float, default=28)
     options = parser.parse_args()
     lines = [line.split("\t")[0] for line in options.messages.read_text("utf-8").splitlines()]
     with tempfile.TemporaryDirectory() as folder:
-        measure = rate if options.measure == "rate" else soak
+        measure = {"rate": rate, "strain": strain, "soak": soak}[options.measure]
         sys.exit(not measure(Path(folder, "phrasebook.db"), lines, options.seconds))

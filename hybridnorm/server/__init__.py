@@ -23,6 +23,7 @@ from hybridnorm.paths import WEB
 from hybridnorm.phrasebook.book import DEFAULT_PATH, Unavailable
 from hybridnorm.server import api, guards, page, review, sessions
 from hybridnorm.server.service import LARGEST_BODY, SUGGESTIONS_PER_HOUR, Service
+from hybridnorm.server.wording import NOT_SAVED
 
 _HEADERS = [
     (
@@ -85,10 +86,7 @@ def _explain(error: Exception) -> Response:
     if isinstance(error, Unavailable | OSError):
         # The cause names a path on the server, which is for the operator and not for visitors.
         current_app.logger.error("%s", error)
-        status, message = (
-            503,
-            "the server's storage is locked, read-only or full; nothing was saved",
-        )
+        status, message = 503, NOT_SAVED
     elif isinstance(error, HTTPException):
         status = error.code or 500
         headers = [header for header in error.get_headers() if header[0] != "Content-Type"]

@@ -1,26 +1,191 @@
-"""The operator's page for approving, rejecting and undoing suggestions."""
+"""The operator's page: the phrasebook's entries, and the suggestions that wait for a decision."""
 
-from flask import Blueprint, current_app, redirect, render_template, request, url_for
+from io import BytesIO
+from typing import Any
+
+from flask import (
+    Blueprint,
+    current_app,
+    redirect,
+    render_template,
+    request,
+    send_file,
+    session,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
 
-from hybridnorm.server import sessions
+from hybridnorm.errors import UserError
+from hybridnorm.languages import language_of
+from hybridnorm.phrasebook.book import Unavailable, language_code
+from hybridnorm.phrasebook.database import Record
+from hybridnorm.phrasebook.entries import Entry, make_entry
+from hybridnorm.phrasebook.listing import PAGE_SIZE, read_page
+from hybridnorm.phrasebook.tables import format_table
+from hybridnorm.server import sessions, wording
+from hybridnorm.server.normalizers import AUTO
 from hybridnorm.server.service import service
+
+_BY = "review page"
+# action -> the status that it gives a suggestion
+_STATUS = {"approve": "approved", "reject": "rejected", "undo": "pending"}
 
 routes = Blueprint("review", __name__, url_prefix="/review")
 routes.before_request(sessions.require_sign_in)
 
 
+@routes.context_processor
+def _for_templates() -> dict[str, Any]:
+    return {"here": _here, "language_of": language_of}
+
+
+def _here(endpoint: str = ".queue", **changes: Any) -> str:
+    """An address that carries the operator's place along: the list, the search and the page."""
+    place = {name: request.args.get(name) for name in ("show", "q", "lang", "page", "row")}
+    given: dict[str, Any] = {
+        name: value for name, value in (place | changes).items() if value not in (None, "")
+    }
+    if endpoint == ".queue" and "row" in given:
+        given["_anchor"] = f"row-{given.pop('row')}"
+    return url_for(endpoint, **given)
+
+
 @routes.get("")
 def queue() -> str:
-    lists = {s: service().book.suggestions(s) for s in ("pending", "approved", "rejected")}
-    return render_template("review.html", **lists)
+    book, asked = service().book, request.args
+    number = asked.get("page", 1, type=int)
+    page = read_page(book, asked.get("show", ""), asked.get("q", ""), asked.get("lang", ""), number)
+    done = session.pop("done", None)
+    return render_template("review.html", page=page, exportable=book.languages(), done=done)
+
+
+@routes.post("/<any(approve, reject, undo):action>")
+@routes.post("/<int(max=9007199254740991):number>/<any(approve, reject, undo):action>")
+def decide(action: str, number: int | None = None) -> ResponseReturnValue:
+    ids = [number] if number is not None else request.form.getlist("id", type=int)
+    if not ids:
+        raise UserError("select at least one suggestion first")
+    left = _undecided(action, ids)
+    if action == "approve":
+        warnings = wording.warnings([(row["lang"], _as_entry(row)) for row in left])
+        if _must_ask(warnings):
+            return _ask("Approve anyway?", "Approve anyway", warnings, "id", ids)
+    try:
+        service().book.decide(action, [row["id"] for row in left], _BY)
+    except UserError:
+        # The two requests of a double click may get here together.
+        if _undecided(action, ids):
+            raise
+    rows = service().book.suggestions_by_id(ids)
+    can_undo = action != "undo" and len(ids) <= PAGE_SIZE
+    return _done(wording.decided(action, rows), undo=ids if can_undo else [], about=rows[0]["sms"])
+
+
+def _undecided(action: str, ids: list[int]) -> list[Record]:
+    """Those of the suggestions that the action has not been done to yet."""
+    rows = service().book.suggestions_by_id(ids)
+    if len(rows) < len(set(ids)):
+        raise UserError("there is no such suggestion; load the page again")
+    left = [row for row in rows if row["status"] != _STATUS[action]]
+    for row in left:
+        if action != "undo" and row["status"] != "pending":
+            raise UserError(f"“{row['sms']}” has been {row['status']} since; load the page again")
+    return left
+
+
+def _as_entry(suggestion: Record) -> Entry:
+    return make_entry(suggestion["sms"], suggestion["standard"], "", suggestion["lang"])
+
+
+@routes.get("/entry")
+def entry_form() -> str:
+    if "entry" not in request.args:
+        lang = request.args.get("lang") or service().normalizers.lang
+        return _entry_form({"lang": lang})
+    lang, sms = _key(request.args["entry"])
+    if not (entry := service().book.entry(lang, sms)):
+        raise UserError(f"there is no longer an entry for “{sms}”; load the page again")
+    return _entry_form({"lang": lang, **entry._asdict()})
+
+
+@routes.post("/entry")
+def save_entry() -> ResponseReturnValue:
+    form, book = request.form, service().book
+    old = _key(request.args["entry"]) if "entry" in request.args else None
+    try:
+        lang, standard = language_code(form.get("lang", "")), form.get("standard", "")
+        use = "prose" if form.get("use") == "prose" and standard.strip() else ""
+        entry = make_entry(form.get("sms", ""), standard, use, lang)
+        warnings = wording.warnings([(lang, entry)], editing=old)
+        if _must_ask(warnings):
+            return _entry_form(form, warnings=warnings)
+        book.edit(old or (lang, entry.sms), lang, entry, _BY)
+    except Unavailable as error:
+        current_app.logger.error("%s", error)
+        return _entry_form(form, error=wording.NOT_SAVED), 503
+    except UserError as error:
+        return _entry_form(form, error=str(error)), 400
+    return _done(f"{'Saved' if old else 'Added'} {wording.pair(entry.sms, entry.standard)}.")
+
+
+def _entry_form(fields: Any, **shown: Any) -> str:
+    codes = dict.fromkeys([*service().normalizers.languages, fields.get("lang")])
+    languages = [code for code in codes if code and code != AUTO]
+    return render_template("review_entry.html", fields=fields, languages=languages, **shown)
+
+
+@routes.post("/remove")
+def remove() -> ResponseReturnValue:
+    # A row's own button names its entry in the address, and ignores what is selected.
+    chosen = request.args.getlist("entry") or request.form.getlist("entry")
+    if not chosen:
+        raise UserError("select at least one entry first")
+    keys, book = [_key(value) for value in chosen], service().book
+    what = f"the entry for “{keys[0][1]}”" if len(keys) == 1 else f"{len(keys):,} entries"
+    entries = filter(None, (book.entry(*key) for key in keys))
+    lost = [wording.pair(entry.sms, entry.standard) for entry in entries]
+    if _must_ask(lost):
+        return _ask(f"Remove {what}?", "Remove", lost, "entry", chosen)
+    book.remove_all(keys)
+    return _done(f"Removed {what}.")
+
+
+def _key(value: str) -> tuple[str, str]:
+    """A form names an entry by its language, a space and its phrase."""
+    lang, _, sms = value.partition(" ")
+    return lang, sms
+
+
+def _must_ask(warnings: list[str]) -> bool:
+    """Consent counts only for the very warnings that were shown."""
+    return bool(warnings) and request.form.getlist("accepted") != warnings
+
+
+def _ask(title: str, label: str, warnings: list[str], field: str, values: list) -> str:
+    shown = {"title": title, "label": label, "warnings": warnings, "field": field, "values": values}
+    return render_template("review_question.html", **shown)
+
+
+def _done(message: str, undo: list[int] | None = None, about: str = "") -> ResponseReturnValue:
+    # When the page says that it is done, this worker's translations must show it.
+    service().normalizers.catch_up()
+    session["done"] = {"message": message, "undo": undo, "about": wording.short(about)}
+    return redirect(_here(), 303)
+
+
+@routes.get("/export")
+def export() -> ResponseReturnValue:
+    lang = language_code(request.args.get("lang", ""))
+    # Excel takes a CSV for UTF-8 only if it has a byte-order mark.
+    table = BytesIO(format_table(service().book.entries(lang), ",").encode("utf-8-sig"))
+    return send_file(table, "text/csv", as_attachment=True, download_name=f"phrases-{lang}.csv")
 
 
 @routes.post("/sign-in")
 def sign_in() -> ResponseReturnValue:
     if not sessions.start(request.form.get("secret", "")):
         return render_template("sign_in.html", error="that is not the secret"), 403
-    return redirect(url_for(".queue"), 303)
+    return redirect(_here(), 303)
 
 
 @routes.post("/sign-out")
@@ -34,14 +199,4 @@ def sign_out() -> ResponseReturnValue:
             f"sign-in would work for up to {sessions.HOURS} hours; change the secret to end it"
         )
         return render_template("sign_in.html", error=problem), 503
-    return redirect(url_for(".queue"), 303)
-
-
-@routes.post("/<int(max=9007199254740991):number>/<any(approve, reject, undo):action>")
-def decide(number: int, action: str) -> ResponseReturnValue:
-    book = service().book
-    if action == "undo":
-        book.undo(number)
-    else:
-        (book.approve if action == "approve" else book.reject)(number, by="review page")
     return redirect(url_for(".queue"), 303)

@@ -1,0 +1,49 @@
+"""What the review page says before a change to the phrasebook, and after it."""
+
+from hybridnorm.phrasebook.database import Record
+from hybridnorm.phrasebook.entries import Entry
+from hybridnorm.server.service import service
+
+NOT_SAVED = "the server's storage is locked, read-only or full; nothing was saved"
+
+
+def warnings(changes: list[tuple[str, Entry]], editing: tuple[str, str] | None = None) -> list[str]:
+    """What the operator may not expect of these entries, each given with its language."""
+    book, normalizers = service().book, service().normalizers
+    found = []
+    earlier: dict[tuple[str, str], Entry] = {}
+    for lang, entry in changes:
+        key = lang, entry.sms
+        old = earlier.get(key) or book.entry(*key) or normalizers.configured_entry(*key)
+        new = pair(entry.sms, entry.standard)
+        if old and old != entry and key != editing:
+            found.append(f"{new} replaces {pair(old.sms, old.standard)}.")
+        is_rewritten_already = old and old.standard
+        if entry.standard and not is_rewritten_already and normalizers.is_standard(*key):
+            kind = "made of standard words" if " " in entry.sms else "a standard word"
+            found.append(
+                f"“{short(entry.sms)}” is {kind}. Entries match in any letter case, so every "
+                f"“{short(entry.sms)}” in every message will become “{short(entry.standard)}”."
+            )
+        earlier[key] = entry
+    return found
+
+
+def decided(action: str, rows: list[Record]) -> str:
+    what = f"{len(rows):,} suggestions"
+    if len(rows) == 1:
+        what = pair(rows[0]["sms"], rows[0]["standard"])
+    return {
+        "approve": f"Approved {what}.",
+        "reject": f"Rejected {what}.",
+        "undo": f"Put {what} back in the queue.",
+    }[action]
+
+
+def pair(sms: str, standard: str) -> str:
+    return f"“{short(sms)}” → “{short(standard)}”" if standard else f"“{short(sms)}” left as typed"
+
+
+def short(text: str) -> str:
+    """A message travels in the cookie, which has room for 4 kB."""
+    return text if len(text) <= 80 else f"{text[:79]}…"
