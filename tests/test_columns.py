@@ -1,5 +1,7 @@
 import openpyxl
+import pandas
 import pytest
+from optional import require
 
 from hybridnorm import Normalizer, UserError
 from hybridnorm.files import Column, UnclearColumn, normalize_file, read_messages
@@ -10,9 +12,8 @@ MESSAGES = ["pls call me tmrw", "thx for the help", "is it open today", "where i
 @pytest.fixture(params=[".csv", ".jsonl", ".json", ".xlsx", ".parquet"])
 def save(request, tmp_path):
     """Writes columns as a table, in each format in turn."""
-    pandas = pytest.importorskip("pandas", reason="it writes the tables")
     if request.param == ".parquet":
-        pytest.importorskip("pyarrow", reason="Parquet is an extra")
+        require("pyarrow")
 
     def write(columns):
         frame, path = pandas.DataFrame(columns), tmp_path / f"in{request.param}"

@@ -5,6 +5,7 @@ import re
 import tracemalloc
 
 import pytest
+from optional import require
 
 from hybridnorm import Normalizer, UserError
 from hybridnorm.files import Tally, normalize_file, read_messages
@@ -181,8 +182,10 @@ def test_a_wrapped_subtitle_is_one_sentence(check):
 
 
 def test_parquet(tmp_path):
-    arrow = pytest.importorskip("pyarrow", reason="Parquet is an extra")
-    parquet = pytest.importorskip("pyarrow.parquet")
+    require("pyarrow")
+    import pyarrow as arrow
+    from pyarrow import parquet
+
     texts = ["pls", None, ""] * 10_000
     table = arrow.table({"n": range(len(texts)), "text": arrow.array(texts).dictionary_encode()})
     parquet.write_table(table, tmp_path / "in.parquet", row_group_size=7000)

@@ -1,6 +1,4 @@
 import datetime
-import os
-import shutil
 import subprocess
 import tracemalloc
 from xml.etree import ElementTree
@@ -12,6 +10,7 @@ from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import Font
 from openpyxl.worksheet.table import Table
 from openpyxl.xml.constants import SHARED_STRINGS
+from optional import require
 
 from hybridnorm import Normalizer, UserError
 from hybridnorm.files import normalize_file, workbook
@@ -129,10 +128,8 @@ def test_a_table_that_cannot_grow(source):
         convert(source)
 
 
-@pytest.mark.skipif(
-    not shutil.which("soffice") and not os.environ.get("CI"), reason="needs LibreOffice"
-)
 def test_libreoffice_shows_and_sorts_the_new_column(source, tmp_path):
+    require(program="soffice")
     awkward_workbook(source)
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", "fods", convert(source)]
