@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from browsing import answer_with, assert_accessible, edit, expect, translate
+from browsing import answer_with, assert_accessible, button, edit, expect, translate
 
 MEANINGS = {"no cap": "honestly", "rizz": "<b>charm</b>"}
 
@@ -28,3 +28,15 @@ def test_slang_is_marked_listed_once_and_explained_on_a_click(visit, scheme):
     assert_accessible(page)
     translate(page, "hello", "hello")
     expect(page.locator("#glosses")).to_be_hidden()
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_the_servers_own_glosses_are_shown(visit, scripts):
+    page = visit(java_script_enabled=scripts)
+    page.locator("#text").fill("pls, he has so much rizz")
+    if not scripts:
+        button(page, "Translate").click()
+    expect(page.locator("#output")).to_have_text("please, he has so much rizz")
+    expect(page.locator("#output .gloss")).to_have_text(["rizz"])
+    expect(page.locator("#glosses dt")).to_have_text(["rizz"])
+    expect(page.locator("#glosses dd")).to_contain_text("charm")

@@ -103,6 +103,9 @@ def stream_report(upload: Upload) -> Iterator[str]:
 
 def _report(upload: Upload, content: bytes, counts: Counts, tally: Tally) -> dict[str, Any]:
     words = tally.words()
+    # A word left in doubt is a gap in the tables too. A lone letter or a number is not: it is
+    # doubted often, and only its context can settle it.
+    gaps = [w for w in words if w.status != "changed" and sum(map(str.isalpha, w.word)) > 1]
     return {
         "name": upload.new_name,
         "content": base64.b64encode(content).decode(),
@@ -111,8 +114,7 @@ def _report(upload: Upload, content: bytes, counts: Counts, tally: Tally) -> dic
         "messages": counts.messages,
         "changed": counts.changed,
         "changes": _commonest([word for word in words if word.status == "changed"]),
-        # A word left in doubt is as much a gap in the tables as one without any guess.
-        "unknown": _commonest([word for word in words if word.status != "changed"]),
+        "unknown": _commonest(gaps),
     }
 
 

@@ -73,7 +73,7 @@ function summarise() {
   if (doubts) parts.push(`${doubts} in doubt`);
   if (terms) parts.push(counted(terms, "slang term"));
   const counts = parts.join(", ");
-  const hint = changes + doubts ? " · select one for details" : "";
+  const hint = changes + doubts ? " · select for details" : "";
   $("#summary").textContent = pieces.length ? counts + hint : "";
   // A screen reader speaks the translation at a pause, not at every key.
   clearTimeout(speechTimer);
