@@ -26,8 +26,9 @@ _OUR_SCRIPT_SHARE, _OTHER_SCRIPT_SHARE = 0.15, 0.4
 
 _MARKUP = re.compile(r"```.*?```|`[^`\n]+`(?!\w)|</?[A-Za-z][^<>]*>|&#?\w+;", re.DOTALL)
 _NOT_LANGUAGE = re.compile(
-    r"""(?<![!-~]) [!-~]*? (?: :// | www\. | \w[@_=\\(]\w | \.\w+/ | \.[a-z]{2,4}\.[a-z]{2}\b
-                             | \.(?:com|org|net)\b ) [!-~]*     # links, addresses and code
+    r"""(?<![!-~]) [!-~]*? :// \S*                              # links, in any script
+      | (?<![!-~]) [!-~]*? (?: www\. | \w[@_=\\(]\w | \.\w+/ | \.[a-z]{2,4}\.[a-z]{2}\b
+                             | \.(?:com|org|net)\b ) [!-~]*     # addresses and code
       | [@\#]\S+                                                # handles and hashtags
       | [:;=]-?[A-Za-z]\b                                       # emoticons
     """,

@@ -32,6 +32,7 @@ MESSAGES = {
         # Links, handles and code.
         "pls see https://example.fr/je-ne-sais-pas/pourquoi",
         "thx @je_suis_le_roi #bonne #nuit",
+        "https://example.com/สวัสดี",
         "run `el que no es de los` pls",
         # Stray letters of other scripts.
         "thx ¯\\_(ツ)_/¯",
@@ -40,7 +41,7 @@ MESSAGES = {
     ],
     "fr": [
         *("slt cv", "mon colis", "merci", "jsp pk il est pas la", "c’est où stp"),
-        *("Mon Colis Est Perdu", "OU EST MON COLIS", "merciiii bcp"),
+        *("Mon Colis Est Perdu", "OU EST MON COLIS", "merciiii bcp", "ca va", "bjr", "a 2m1"),
     ],
     "id": ["gmn kbr", "sy blm terima paketnya", "tolong cancel order saya dong", "makasih"],
     "th": ["สวัสดีค่ะ", "ok ค่ะ", "order iPhone 15 pro max ได้ไหม", "ก"],

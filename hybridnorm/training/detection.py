@@ -28,7 +28,7 @@ _AFFIXES = 8_000
 # Anything rarer counts as this rare, so that no single word outweighs a sentence.
 _FLOOR = 1e-6
 # Corpora are older and narrower than the rule tables, whose forms are at least this frequent.
-_RULE_FREQUENCY = 2e-5
+_RULE_FREQUENCY = 6e-5
 # The share of accented words that are typed without their accents.
 _UNACCENTED = 0.3
 # A word has two affixes, and each tells less than a known word. Chosen on the dev files.
@@ -37,7 +37,7 @@ _AFFIX_FLOOR = 1e-5
 # A lone letter is as often an initial or a label as a word.
 _LETTER_WEIGHT = 0.5
 # The table knows the texting of our languages only, so an unlisted word speaks for another one.
-_UNLISTED_ODDS = 0.5
+_UNLISTED_ODDS = 0.75
 # Scores are whole numbers, this many to a power of ten.
 _STEPS = 4
 
