@@ -1,7 +1,7 @@
-"""Capitals, question marks and damage in the prose style: python benchmarks/prose.py CORPORA
+"""Capitals, marks and damage in the prose style: python benchmarks/prose.py CORPORA
 
-Each reference loses its capitals and its closing mark, and the prose style puts them back.
-Add --show to list the damage.
+Each reference loses its capitals and some or all of its marks, and the prose style puts them back.
+Add --show to list the damage and the wrong sentence breaks.
 """
 
 import sys
@@ -10,9 +10,10 @@ from collections import Counter
 from pathlib import Path
 
 from hybridnorm import Normalizer
+from hybridnorm.prose.sentences import STOPS
 from hybridnorm.training.files import read_pairs
 
-# The dev files whose references have capitals.
+# The dev files whose references have capitals and marks. The first holds message pairs.
 CASED = {
     "en": ("sms.dev.tsv", "reddit.dev.norm", "edited.dev.txt"),
     "fr": ("sms.dev.tsv", "edited.dev.txt"),
@@ -46,11 +47,46 @@ def restore(lines: list[str], prose: Normalizer) -> tuple[Counter, Counter]:
     return capitals, questions
 
 
+def unmarked(line: str, prose: Normalizer) -> tuple[str, set[int], set[int]]:
+    """A line in lower case without its marks, and where its inner stops and its commas stood."""
+    message = prose.tokenizer(line.lower())
+    text, space = "", ""
+    stops, commas = set(), set()
+    for gap, token in zip(message.gaps, message.tokens, strict=False):
+        if token[0] in STOPS:
+            stops.add(len(text))
+            space = " "
+        elif token in ",;:":
+            commas.add(len(text))
+            space = " "
+        else:
+            text += (space or gap) + token
+            space = ""
+    return text, stops - {0, len(text)}, commas - stops
+
+
+def separate(lines: list[str], prose: Normalizer) -> Counter:
+    """Counts of (wanted, given) for breaks between sentences. One in a comma's place is wrong."""
+    breaks: Counter = Counter()
+    # A reference without a closing mark often runs on itself, and so cannot judge.
+    for line in (line for line in lines if line.rstrip('"”» ').endswith(tuple(STOPS))):
+        text, wanted, commas = unmarked(line, prose)
+        marks = {edit.start for edit in prose.explain(text).edits if not edit.original}
+        # The closing mark has no word after it, though it may have an emoticon.
+        given = {place for place in marks if text[place + 1 : place + 2].isalpha()}
+        breaks.update((place in wanted, place in given) for place in wanted | given)
+        breaks["commas"] += len(given & commas)
+        if "--show" in sys.argv:
+            for place in given - wanted:
+                print(f"  {text[:place][-40:]} |{text[place:][:30]}")
+    return breaks
+
+
 def scores(counts: Counter) -> str:
     hits = counts[True, True]
     wanted, given = hits + counts[True, False], hits + counts[False, True]
     if wanted < 20:
-        return "too few"
+        return f"too few ({given - hits} wrong)"
     return f"{100 * hits / max(given, 1):.0f} / {100 * hits / wanted:.0f} of {wanted}"
 
 
@@ -75,12 +111,19 @@ def speed(lines: list[str], normalizer: Normalizer) -> float:
 
 def main(corpora: Path) -> None:
     print("Precision / recall, in percent")
+    all_breaks: Counter = Counter()
     for lang, names in CASED.items():
         minimal, prose = Normalizer(lang), Normalizer(lang, "prose")
         folder = corpora / lang / "labelled"
         for name in names:
-            capitals, questions = restore(references(folder / name), prose)
-            print(f"{lang} {name}: capitals {scores(capitals)}, questions {scores(questions)}")
+            lines = references(folder / name)
+            capitals, questions = restore(lines, prose)
+            breaks = separate(lines, prose)
+            all_breaks += breaks
+            print(
+                f"{lang} {name}: capitals {scores(capitals)}, questions {scores(questions)}, "
+                f"breaks {scores(breaks)}"
+            )
         edited = references(folder / "edited.dev.txt")
         print(f"{lang} damage: {damage(edited, prose):.1f} edits per 10,000 words")
         raw = [raw for ((raw, _),) in read_pairs(folder / names[0]).messages]
@@ -90,6 +133,8 @@ def main(corpora: Path) -> None:
         print(
             f"{lang} words a second: {speed(raw, prose):,.0f}, minimal {speed(raw, minimal):,.0f}"
         )
+    wrong, commas = all_breaks[False, True], all_breaks["commas"]
+    print(f"breaks in all files: {scores(all_breaks)}; {wrong} wrong, {commas} of them at a comma")
 
 
 if __name__ == "__main__":

@@ -74,7 +74,7 @@ def restrained(
     made = [change for change in changes if change.text]
     # A message's only change, if the word is valid as typed, is the likeliest to be damage.
     if len(made) == 1 and model.rules.fixed and not words[made[0].first].analysis.unknown:
-        is_casual = model.language.spaced and not is_careful(message.text)
+        is_casual = model.language.spaced and not is_careful(message.text, model.language)
         odds = threshold * (_LONE_CASUAL if is_casual else _LONE_CAREFUL)
         threshold = max(threshold, min(odds / (odds + 1 - threshold), SURE_PRIOR))
     unsure = [change for change in made if change.confidence < threshold]

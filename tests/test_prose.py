@@ -9,7 +9,7 @@ from hybridnorm.loading import load_model
 from hybridnorm.prose.style import Prose
 from hybridnorm.text.edits import Edit, Suggestion, apply
 from hybridnorm.text.tokens import Tokenizer
-from hybridnorm.training.prose import count_usage
+from hybridnorm.training.prose import count_prose
 
 CHANGED = [
     ("en", "i may go in may", "I may go in May."),
@@ -133,15 +133,15 @@ def test_nothing_spelt_out_is_obscene(lang):
     assert not [text for text in rules.prose.values() if rules.is_obscene(text.strip("()"))]
 
 
-def test_usage_is_learned_from_labelled_files_alone(tmp_path):
+def test_statistics_are_learned_from_labelled_files_alone(tmp_path):
     lines = ["My secret is Xanadu."]
     for n in range(30):
         lines += (f"We met in Zorb {n} times.", f"They can zorb {n} times.", f"Kwa we go {n} ?")
     path = tmp_path / "pairs.tsv"
     path.write_text("".join(f"{line.lower()}\t{line}\n" for line in lines), encoding="utf-8")
     tokenizer = Tokenizer(language_of("xx"))
-    usage = json.dumps(count_usage(tokenizer, None, [path]))
-    assert "secret" not in usage and "xanadu" not in usage.lower()
+    stored = json.dumps(count_prose(tokenizer, None, [path]))
+    assert "secret" not in stored and "xanadu" not in stored.lower()
     text = "we can zorb in zorb\nkwa we go"
-    edits, _ = Prose(json.loads(usage), {}, {}, tokenizer).polish(tokenizer(text), [], [], [])
+    edits, _ = Prose(json.loads(stored), {}, {}, tokenizer).polish(tokenizer(text), [], [], [])
     assert apply(text, edits) == "We can zorb in Zorb.\nKwa we go ?"

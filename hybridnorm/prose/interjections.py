@@ -2,72 +2,102 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import accumulate
+from typing import NamedTuple
 
-from hybridnorm.prose.sentences import MASK
 from hybridnorm.text.edits import Edit
 from hybridnorm.text.tokens import Message
 
+# Stands in for the name of an emoticon, which is no part of the sentence around it.
+MASK = "\ue000"
+_NOTHING = "(?!)"
+
+
+class _Found(NamedTuple):
+    """An entry in a message: its tokens, and those beside it on its line ("" for none)."""
+
+    first: int
+    stop: int
+    typed: str
+    before: str
+    after: str
+
 
 class Interjections:
-    def __init__(self, spelt_out: Mapping[str, str], spaced: bool) -> None:
+    def __init__(self, spelt_out: Mapping[str, str], commas: bool) -> None:
+        """`spelt_out` names an emoticon in brackets. `commas` set an interjection off."""
         keys = sorted(spelt_out, key=lambda key: (-len(key), key))
         self._texts = [spelt_out[key] for key in keys]
-        self._comma = "," * spaced
+        self._commas = commas
         # The first look-ahead is for speed. The group that matches tells which entry it was.
         firsts = re.escape("".join(sorted({key[0] for key in keys})))
         entries = "|".join(f"{_stretchable(key)}()" for key in keys)
         pattern = rf"(?=[{firsts}])(?:(?<![a-z])|(?![a-z]))(?:{entries})(?![a-z\d])"
-        self._find = re.compile(pattern if keys else "(?!)", re.IGNORECASE).finditer
-        names = sorted({text for text in self._texts if text[0] == "("})
-        self._names = re.compile("|".join(map(re.escape, names)) or "(?!)")
+        self._entries = re.compile(pattern if keys else _NOTHING, re.IGNORECASE)
+        names = sorted({text for text in self._texts if text.startswith("(")})
+        self._names = re.compile("|".join(map(re.escape, names)) or _NOTHING)
 
     def masked(self, text: str) -> str:
         """The text, of the same length, without the names of emoticons."""
         return self._names.sub(lambda name: MASK * len(name[0]), text)
 
     def spell_out(self, message: Message) -> Iterator[Edit]:
-        matches = list(self._find(message.text))
+        # The token after the last interjection, which has its comma already.
+        set_off = -1
+        for found, text in self._find(message):
+            start, end = message.span(found.first, found.stop)
+            if text.startswith("("):
+                if not _is_emoticon(message, found):
+                    continue
+                if found.before and not message.gaps[found.first]:
+                    text = " " + text
+            elif not found.typed.isupper() and found.typed[1:] != found.typed[1:].lower():
+                continue  # LoL is a name
+            elif self._commas:
+                if found.before[-1:].isalnum() and found.first != set_off:
+                    gap = message.gaps[found.first]
+                    start, text = start - len(gap), "," + gap + text
+                if found.after[:1].isalnum():
+                    text += ","
+                set_off = found.stop
+            yield Edit(start, end, message.text[start:end], text, "prose", 1.0)
+
+    def _find(self, message: Message) -> Iterator[tuple[_Found, str]]:
+        """Each entry that is made of whole tokens, and so no part of a link, a handle or code."""
+        matches = list(self._entries.finditer(message.text))
         if not matches:
             return
-        offsets = list(accumulate(map(len, message.pieces)))
-        firsts = {offset: i for i, offset in enumerate(offsets[:-1:2])}
-        stops = {offset: i for i, offset in enumerate(offsets[1::2], 1)}
-        tokens, gaps, done = message.tokens, message.gaps, -1
+        tokens, gaps = message.tokens, message.gaps
+        spans = [message.span(i, i + 1) for i in range(len(tokens))]
+        firsts = {start: i for i, (start, _) in enumerate(spans)}
+        stops = {end: i + 1 for i, (_, end) in enumerate(spans)}
         for match in matches:
-            # Part of a token is part of a link, a handle or code.
-            if match.start() not in firsts or match.end() not in stops:
-                continue
-            first, stop = firsts[match.start()], stops[match.end()]
-            before = tokens[first - 1] if first and "\n" not in gaps[first] else ""
-            after = tokens[stop] if stop < len(tokens) and "\n" not in gaps[stop] else ""
-            typed, text = match[0], self._texts[(match.lastindex or 0) - 1]
-            start, end = match.span()
-            if text[0] == "(":
-                joined = bool(before and not gaps[first])
-                if joined and not (typed[-1] in "()^DP" and _is_wordy(before)):
-                    continue
-                if after and not gaps[stop] and after[0] not in ".,!?" and after.isascii():
-                    continue
-                # Inside a sentence, these may be a number or a name: <3 years, Adobe XD is.
-                unclear = typed[-1].isdigit() or (typed.isalpha() and before.istitle())
-                if not (unclear and after[:1].isalnum()):
-                    yield Edit(start, end, typed, " " * joined + text, "prose", 1.0)
-            # LoL is a name.
-            elif typed.isupper() or typed[1:] == typed[1:].lower():
-                if before[-1:].isalnum() and first != done and self._comma:
-                    start -= len(gaps[first])
-                    text = self._comma + gaps[first] + text
-                text += self._comma * after[:1].isalnum()
-                yield Edit(start, end, message.text[start:end], text, "prose", 1.0)
-                done = stop
+            if match.start() in firsts and match.end() in stops and match.lastindex:
+                first, stop = firsts[match.start()], stops[match.end()]
+                before = tokens[first - 1] if first and "\n" not in gaps[first] else ""
+                after = tokens[stop] if stop < len(tokens) and "\n" not in gaps[stop] else ""
+                yield _Found(first, stop, match[0], before, after), self._texts[match.lastindex - 1]
+
+
+def _is_emoticon(message: Message, found: _Found) -> bool:
+    """False where the same characters may be part of a formula, a number or a name."""
+    typed, before, after = found.typed, found.before, found.after
+    joined_before = before and not message.gaps[found.first]
+    if joined_before and not (typed[-1] in "()^DP" and _is_wordy(before)):
+        return False
+    joined_after = after and not message.gaps[found.stop]
+    if joined_after and after[0] not in ".,!?" and after.isascii():
+        return False
+    # Inside a sentence: <3 years, Adobe XD is.
+    is_unclear = typed[-1].isdigit() or (typed.isalpha() and before.istitle())
+    return not (is_unclear and after[:1].isalnum())
 
 
 def _stretchable(key: str) -> str:
-    """Three or more of a letter, not two: looool is lol, and lull is not lul."""
+    """A pattern that allows three or more of a letter, not two: looool is lol, lull is not lul."""
     parts = [
         f"{c}(?:{c}{c}++)?+" if c.isalpha() and c * 2 not in key else re.escape(c) for c in key
     ]
+    # An emoticon's mouth may be repeated: :)))
     if len(key) > 1 and key[-1] in "()dp*" and not key[:-1].isalpha():
         parts[-1] = re.escape(key[-1]) + "++"
     return "".join(parts)

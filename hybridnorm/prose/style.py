@@ -1,13 +1,20 @@
 """The prose style: further edits to what the minimal style wrote, as edits of the input."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 from hybridnorm.prose.casing import Casing, is_careful
-from hybridnorm.prose.interjections import Interjections
-from hybridnorm.prose.sentences import MASK, Sentences, context_keys
+from hybridnorm.prose.chats import is_name_or_time, turns
+from hybridnorm.prose.features import context_key
+from hybridnorm.prose.interjections import MASK, Interjections
+from hybridnorm.prose.marks import Marks, is_list_item
+from hybridnorm.prose.merge import merge, shifted
+from hybridnorm.prose.run_ons import RunOns
+from hybridnorm.prose.sentences import Sentence, Sentences
 from hybridnorm.text.changes import Change
-from hybridnorm.text.edits import Edit, Suggestion, apply
+from hybridnorm.text.edits import Edit, apply
 from hybridnorm.text.tokens import Message, Tokenizer, capitalised
 
 # Stages that last only while the edits are worked out.
@@ -17,100 +24,123 @@ _KEPT, _DOUBT, _OPENING = "kept", "doubt", "opening"
 class Prose:
     def __init__(
         self,
-        usage: Mapping[str, Any],
+        statistics: Mapping[str, Any],
         spelt_out: Mapping[str, str],
-        spellings: Mapping[str, str],
+        listed: Mapping[str, str],
         tokenizer: Tokenizer,
     ) -> None:
-        self._tokenizer = tokenizer
-        self._interjections = Interjections(spelt_out, tokenizer.language.spaced)
-        self._casing, self._sentences = Casing(usage, spellings), Sentences(usage)
+        """`statistics` come from training; the interjections and listed words, from rules/."""
+        self._tokenizer, self._language = tokenizer, tokenizer.language
+        self._interjections = Interjections(spelt_out, self._language.punctuated)
+        self._sentences = Sentences(statistics, self._language)
+        self._run_ons = RunOns(statistics, self._language.break_threshold)
+        self._casing = Casing(statistics, listed)
+        self._marks = Marks(statistics)
 
     def polish(
         self, message: Message, changes: Sequence[Change], edits: list[Edit], doubts: list[Edit]
     ) -> tuple[list[Edit], list[Edit]]:
-        text = message.text
-        masked = self._interjections.masked(text)
-        marks = {edit.start: edit for edit in edits if masked[edit.start] != MASK}
+        """The edits and doubts of the prose style, from those of the minimal style."""
+        masked = self._interjections.masked(message.text)
+        by_start = {edit.start: edit for edit in edits if masked[edit.start] != MASK}
         # Doubts and the user's entries ride along as edits, so that they keep their place.
-        marks.update((doubt.start, doubt._replace(stage=_DOUBT)) for doubt in doubts)
-        marks.update((mark.start, mark) for mark in _users(message, changes, marks))
-        edits = sorted(marks.values())
-        message = self._read(message, apply(text, edits))
-        edits = self._merged(text, edits, self._interjections.spell_out(message))
-        if self._tokenizer.language.spaced:
-            message = self._read(message, self._interjections.masked(apply(text, edits)))
-            edits = self._merged(text, edits, self._punctuate(message, is_careful(text)))
+        for doubt in doubts:
+            by_start[doubt.start] = doubt._replace(stage=_DOUBT)
+        for edit in _user_edits(message, changes, by_start):
+            by_start[edit.start] = edit
+        edits = self._polish_turns(message, sorted(by_start.values()))
         edits = [edit for edit in edits if edit.replacement != edit.original]
         # A doubtful word that got a capital is now an edit, and still offers its guesses.
         changed = {edit.end for edit in edits if edit.stage == _DOUBT}
         edits = [e._replace(stage="prose") if e.stage in (_DOUBT, _OPENING) else e for e in edits]
         return edits, [doubt for doubt in doubts if doubt.end not in changed]
 
+    def _polish_turns(self, message: Message, edits: list[Edit]) -> list[Edit]:
+        """Polish each message of a chat by itself, and leave the labels between them."""
+        starts = [edit.start for edit in edits]
+        polished: list[Edit] = []
+        done = 0
+        for start, end in turns(message, self._casing, self._language):
+            first, stop = bisect_left(starts, start), bisect_left(starts, end)
+            polished += edits[done:first]
+            done = stop
+            # One of the user's phrases may reach across a label's colon.
+            if polished and polished[-1].end > start:
+                start = polished[-1].end
+            turn = self._read(message, message.text[start:end])
+            inside = [shifted(edit, -start) for edit in edits[first:stop]]
+            polished += (shifted(edit, start) for edit in self._polish_turn(turn, inside))
+        return polished
+
+    def _polish_turn(self, message: Message, edits: list[Edit]) -> list[Edit]:
+        text = message.text
+        message = self._read(message, apply(text, edits))
+        edits = merge(text, edits, self._interjections.spell_out(message), self._amend)
+        if not self._language.punctuated:
+            return edits
+        message = self._read(message, self._interjections.masked(apply(text, edits)))
+        later = self._punctuate(message, is_careful(text, self._language))
+        return merge(text, edits, later, self._amend)
+
     def _read(self, message: Message, text: str) -> Message:
         return message if text == message.text else self._tokenizer(text)
 
     def _punctuate(self, message: Message, careful: bool) -> Iterator[Edit]:
-        tokens, keys = message.tokens, context_keys(message.tokens)
-        for first, stop, fresh in self._sentences.split(message, careful):
-            recased = self._casing.recase(tokens[first:stop], keys[first:stop], fresh, careful)
-            for i, text, confidence, opens in recased:
-                start, end = message.span(first + i, first + i + 1)
-                stage = _OPENING if opens else "prose"
-                yield Edit(start, end, tokens[first + i], text, stage, confidence)
-            yield from self._sentences.close(message, keys, first, stop)
+        """The capitals and closing marks of a message, in order."""
+        keys = [context_key(token) for token in message.tokens]
+        for run in self._sentences.split(message, careful):
+            is_sentence = not (
+                is_list_item(message, run) or is_name_or_time(message, run, self._casing)
+            )
+            sentences = self._separate(message, keys, run) if is_sentence and not careful else [run]
+            for sentence in sentences:
+                yield from self._capitals(message, keys, sentence, careful)
+                if is_sentence and (mark := self._marks.close(message, keys, sentence)):
+                    yield mark
 
-    def _merged(self, text: str, edits: list[Edit], later: Iterable[Edit]) -> list[Edit]:
-        """One row of edits of the text, from its edits and those of the text that they give."""
-        merged: list[Edit] = []
-        n = shift = 0
-        waiting = list(edits)
-        for new in later:
-            while n < len(edits):
-                opens = edits[n].start + shift
-                closes = opens + len(edits[n].replacement)
-                if closes > new.start:
-                    break
-                merged.append(waiting[n])
-                n, shift = n + 1, closes - edits[n].end
-            start, end = new.start - shift, new.end - shift
-            if n == len(edits) or new.end <= opens:
-                merged.append(Edit(start, end, text[start:end], *new[3:]))
-            elif new.end <= closes:
-                # Counted from the end, which the changes before this one have not moved.
-                lead = text[start : edits[n].start]
-                waiting[n] = self._amended(waiting[n], new, closes - new.start, lead)
-        return merged + waiting[n:]
+    def _separate(self, message: Message, keys: list[str], run: Sentence) -> list[Sentence]:
+        breaks = self._run_ons.breaks(message, keys, range(run.first, run.stop))
+        return [
+            Sentence(first, stop, is_new=run.is_new or first > run.first)
+            for first, stop in pairwise([run.first, *breaks, run.stop])
+        ]
 
-    def _amended(self, edit: Edit, new: Edit, from_end: int, lead: str) -> Edit:
-        """An edit with a later one made inside it, or reaching back into the `lead` before it."""
+    def _capitals(
+        self, message: Message, keys: list[str], sentence: Sentence, careful: bool
+    ) -> Iterator[Edit]:
+        for i, text, confidence, opens in self._casing.recase(message, keys, sentence, careful):
+            start, end = message.span(i, i + 1)
+            stage = _OPENING if opens else "prose"
+            yield Edit(start, end, message.tokens[i], text, stage, confidence)
+
+    def _amend(self, edit: Edit, new: Edit, at: int) -> Edit:
+        """An edit with a later one made at a place in its replacement, and in its alternatives."""
         adds_capital = new.original.islower() and new.replacement == capitalised(new.original)
         if edit.stage == _KEPT or (edit.stage == "user" and not adds_capital):
             return edit
-        old, texts = lead + edit.replacement, [lead + guess.text for guess in edit.alternatives]
-        at = len(old) - from_end
-        if not at and not new.original.islower():
-            texts = [" ".join(self._casing.usual(w)[0] for w in t.split(" ")) for t in texts]
-        if not at and new.stage == _OPENING:
-            texts = list(map(capitalised, texts))
-        return edit._replace(
-            start=edit.start - len(lead),
-            original=lead + edit.original,
-            replacement=old[:at] + new.replacement + old[at + len(new.original) :],
-            alternatives=tuple(map(Suggestion, texts, (g.confidence for g in edit.alternatives))),
-        )
+        guesses = list(edit.alternatives)
+        if at == 0 and not new.original.islower():
+            guesses = [guess._replace(text=self._quietened(guess.text)) for guess in guesses]
+        if at == 0 and new.stage == _OPENING:
+            guesses = [guess._replace(text=capitalised(guess.text)) for guess in guesses]
+        before, after = edit.replacement[:at], edit.replacement[at + len(new.original) :]
+        replacement = before + new.replacement + after
+        return edit._replace(replacement=replacement, alternatives=tuple(guesses))
+
+    def _quietened(self, text: str) -> str:
+        return " ".join(self._casing.usual(word)[0] for word in text.split(" "))
 
 
-def _users(message: Message, changes: Sequence[Change], edits: dict[int, Edit]) -> list[Edit]:
+def _user_edits(message: Message, changes: Sequence[Change], edits: dict[int, Edit]) -> list[Edit]:
     """The user's entries, with the user's own capitals even where the message was shouted."""
-    marks = []
+    found = []
     for change in changes:
         if change.stage == "user":
             start, end = message.span(change.first, change.stop)
             typed = message.text[start:end]
             stage = "user" if change.text else _KEPT
-            mark = edits.get(start) or Edit(start, end, typed, typed, stage, 1.0)
-            if change.text and mark.replacement.isupper():
-                mark = mark._replace(replacement=change.text)
-            marks.append(mark)
-    return marks
+            edit = edits.get(start) or Edit(start, end, typed, typed, stage, 1.0)
+            if change.text and edit.replacement.isupper():
+                edit = edit._replace(replacement=change.text)
+            found.append(edit)
+    return found

@@ -27,7 +27,7 @@ from hybridnorm.training.examples import Draft
 from hybridnorm.training.files import read_pairs
 from hybridnorm.training.labelled import read_messages
 from hybridnorm.training.lexicon import build_lexicon, corpus_state
-from hybridnorm.training.prose import count_usage
+from hybridnorm.training.prose import count_prose
 
 LEAST_MESSAGES = 20
 # Ten times the Zipf frequency from which a model without rules analyses a word ahead of time.
@@ -78,7 +78,7 @@ def train(
         habits = course.habits._replace(overruled=overruled(read, messages))
         analyst = Analyst(draft.lexicon, draft.ngrams, rules, habits, prior)
         store.write_json(folder, "shortlists", _shortlists(folder, analyst, bool(rules_folder)))
-        store.write_json(folder, "usage", count_usage(draft.tokenizer, corpora, files))
+        store.write_json(folder, "usage", count_prose(draft.tokenizer, corpora, files))
         store.write_json(folder, "habits", habits._asdict())
         store.write_arrays(folder, "prior", prior)
         store.write_arrays(folder, "ranker", ranker)
