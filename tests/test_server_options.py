@@ -68,6 +68,7 @@ def test_a_trained_model_is_served_with_its_phrasebook_beside_the_others(book, t
     assert answer == Normalizer(model=folder, phrases=book.path).explain("zqx pls").to_dict()
     assert (answer["lang"], answer["text"].split()[0]) == (lang, "customer")
     assert "beaucoup" in client.post("/api/normalize", json={"text": "bcp", "lang": "fr"}).text
+    assert client.post("/api/normalize", json={"text": "pls", "lang": "auto"}).status_code == 400
     client.post("/api/suggest", json={"sms": "qzj", "standard": "order"})
     assert [row["lang"] for row in book.suggestions()] == [lang]
 

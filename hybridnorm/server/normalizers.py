@@ -48,6 +48,8 @@ class Normalizers:
         self.lang = next(iter(self._models), "en") if lang is None else lang
         self.style = style
         self.languages = LANGUAGES | {code: language_of(code) for code in self._models}
+        # A Normalizer with a trained model has only that model's language.
+        self.can_detect = model is None
         self._book = book
         # An iterator would be used up by the first normalizer.
         self._options: dict[str, Any] = {
@@ -65,7 +67,7 @@ class Normalizers:
 
     def get(self, lang: str, style: str) -> Normalizer:
         """One that has the phrasebook's current entries, whichever process changed them."""
-        if lang != AUTO:
+        if not (lang == AUTO and self.can_detect):
             self.check_language(lang)
         self._follow()
         state, key = self._state, (lang, style)

@@ -64,8 +64,9 @@ def _paths() -> Json:
 
 def _requests(normalizers: Normalizers) -> Json:
     codes = list(normalizers.languages)
+    choices = [*codes, AUTO] if normalizers.can_detect else codes
     options = {
-        "lang": _field("string", "The language.", enum=[*codes, AUTO], default=normalizers.lang),
+        "lang": _field("string", "The language.", enum=choices, default=normalizers.lang),
         "style": _field(
             "string",
             "minimal replaces non-standard words only; prose also mends capitals and stops.",
