@@ -20,7 +20,7 @@ class Language(NamedTuple):
     # Common words that always have a capital, which a careless writer leaves out first.
     capital_words: tuple[str, ...] = ()
     # The chance above which sentences that run together are separated. It stays at 1, for never,
-    # unless benchmarks/prose.py finds a value at which 85% of the breaks are right.
+    # unless benchmarks/prose.py finds a value at which 85% of the breaks in messages are right.
     break_threshold: float = 1.0
     # Words that lose a vowel and join the next with an apostrophe.
     elisions: tuple[str, ...] = ()
@@ -59,7 +59,7 @@ LANGUAGES = {
             numerals=("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
             dictionary="scowl",
             capital_words=("I",),
-            break_threshold=0.85,
+            break_threshold=0.86,
             thorough=False,
         ),
         Language(

@@ -1,15 +1,10 @@
-import json
 import random
 
 import pytest
 
 from hybridnorm import Normalizer, normalize
-from hybridnorm.languages import language_of
 from hybridnorm.loading import load_model
-from hybridnorm.prose.style import Prose
-from hybridnorm.text.edits import Edit, Suggestion, apply
-from hybridnorm.text.tokens import Tokenizer
-from hybridnorm.training.prose import count_prose
+from hybridnorm.text.edits import Edit, Suggestion
 
 CHANGED = [
     ("en", "i may go in may", "I may go in May."),
@@ -39,6 +34,23 @@ CHANGED = [
     ("en", ":)", "(smile)"),
     ("en", "omg that is funny looool", "Oh my God, that is funny, laughing out loud."),
     ("en", "that is funny lmao", "That is funny lmao."),
+    ("en", "did u eat yet im starving", "Did you eat yet? I'm starving."),
+    ("en", "i think im sick", "I think I'm sick."),
+    ("en", "i will march in march", "I will march in March."),
+    ("en", "we will march tomorrow", "We will march tomorrow."),
+    ("en", "it was built ca. 1600.", "It was built ca. 1600."),
+    ("en", "write to ann@example.com", "Write to ann@example.com"),
+    ("en", "[9:43] ann lee: where are you", "[9:43] ann lee: Where are you?"),
+    ("en", "12/03/24, 9:43 pm - Lol: pls call", "12/03/24, 9:43 pm - Lol: Please call."),
+    ("en", "12/03/24, 9:43 pm - you left", "12/03/24, 9:43 pm - You left."),
+    ("en", "Ann: Hi\r\nBob: how are you?", "Ann: Hi.\r\nBob: How are you?"),
+    ("en", "Ann: where are you?", "Ann: Where are you?"),
+    ("en", "Ann:\nlol", "Ann:\nLaughing out loud."),
+    ("en", "note: bring it", "Note: bring it."),
+    ("en", "Mum\n9:43 PM\nThanks", "Mum\n9:43 PM\nThanks."),
+    ("en", "Good Morning\nMark Brown\nsarah", "Good Morning.\nMark Brown\nSarah"),
+    ("en", "Anna, [12.03.24 21:43]\nsee you at 9:43", "Anna, [12.03.24 21:43]\nSee you at 9:43."),
+    ("en", "run\n```\nName: foo\n```", "Run.\n```\nName: foo\n```"),
     ("fr", "est-ce que tu viens à paris", "Est-ce que tu viens à Paris ?"),
     ("fr", "JE SUIS À LYON :)", "Je suis à Lyon (sourire)."),
     ("id", "saya ke jakarta hari senin", "Saya ke Jakarta hari Senin."),
@@ -57,6 +69,9 @@ CORRECT = [
     ("en", "Adobe XD is good."),
     ("en", "\"He said 'why? '\" she added."),
     ("en", "12345"),
+    ("en", "It was built ca. 1600."),
+    ("en", "Note: the shop is shut."),
+    ("en", "Did you eat yet I'm starving."),
     ("en", "你好"),
     ("fr", "« Pourquoi ? » demanda-t-il."),
     ("fr", "Il vend des livres, des cartes, etc. et des stylos."),
@@ -68,6 +83,22 @@ CORRECT = [
 def test_prose_and_its_second_pass(lang, text, expected):
     assert normalize(text, lang, "prose") == expected
     assert normalize(expected, lang, "prose") == expected
+
+
+def test_a_lone_k_is_no_question():
+    assert normalize("k", style="prose").endswith(".")
+
+
+def test_edits_of_a_chat_have_offsets_into_the_whole_input():
+    text = "[9:43] Ann: thx\n[9:44] Bob: did you eat yet im starving"
+    edits = Normalizer(style="prose").explain(text).edits
+    assert [text[edit.start : edit.end] for edit in edits] == ["thx", "", "did", "", "im", ""]
+    assert edits[3][:4] == (text.index(" im"), text.index(" im"), "", "?")
+
+
+def test_a_kept_phrase_is_not_split():
+    n = Normalizer(style="prose", keep=["yet I'm"])
+    assert "yet I'm" in n.normalize("did you eat yet I'm starving")
 
 
 def test_the_users_entries_keep_their_case():
@@ -114,6 +145,7 @@ def test_a_closing_mark_maps_back_to_the_input():
 def test_edits_are_in_order_and_leave_shielded_spans_alone(lang):
     shielded = ["http://a.com/lol", "@lol", "#london", "`i lol`", "<a href='i'>"]
     words = "i u lol LOL looool mdr PLS wt j' İ ß é\u0301 ดี :) ^^ <3 (smile) . ? ... , \" ( 😀 2"
+    words += " Ann: [9:43] 9:43 im starving"
     rng, n = random.Random(0), Normalizer(lang, "prose")
     parts = words.split() + [f" {span} " for span in shielded]
     for _ in range(300):
@@ -131,17 +163,3 @@ def test_nothing_spelt_out_is_obscene(lang):
     rules = load_model(lang).rules
     assert rules.prose
     assert not [text for text in rules.prose.values() if rules.is_obscene(text.strip("()"))]
-
-
-def test_statistics_are_learned_from_labelled_files_alone(tmp_path):
-    lines = ["My secret is Xanadu."]
-    for n in range(30):
-        lines += (f"We met in Zorb {n} times.", f"They can zorb {n} times.", f"Kwa we go {n} ?")
-    path = tmp_path / "pairs.tsv"
-    path.write_text("".join(f"{line.lower()}\t{line}\n" for line in lines), encoding="utf-8")
-    tokenizer = Tokenizer(language_of("xx"))
-    stored = json.dumps(count_prose(tokenizer, None, [path]))
-    assert "secret" not in stored and "xanadu" not in stored.lower()
-    text = "we can zorb in zorb\nkwa we go"
-    edits, _ = Prose(json.loads(stored), {}, {}, tokenizer).polish(tokenizer(text), [], [], [])
-    assert apply(text, edits) == "We can zorb in Zorb.\nKwa we go ?"

@@ -46,7 +46,11 @@ def is_name_or_time(message: Message, sentence: Sentence, casing: Casing) -> boo
     words = _NAME_PART.findall(rest)
     if len(words) > _LONGEST_NAME:
         return False
-    # A name may have ordinary words in it (Mark Brown), if they were typed with capitals.
     if not all(word.istitle() or casing.is_name(word) for word in words):
         return False
-    return bool(times) or any(map(casing.is_name, words))
+    if times or any(map(casing.is_name, words)):
+        return True
+    # Common words with capitals are a name above a time (Mum), or if one may be (Mark Brown).
+    above_time = stop < len(message.tokens) and TIME.match(message.text, end + len(gaps[stop]))
+    all_ordinary = all(casing.is_ordinary(word.lower()) for word in words)
+    return bool(above_time) or (len(words) > 1 and not all_ordinary)
