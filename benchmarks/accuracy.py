@@ -10,17 +10,17 @@ from typing import NamedTuple
 import click
 
 from hybridnorm import Normalizer
-from hybridnorm.candidates.spelling import bare
 from hybridnorm.cascade import SAFE
-from hybridnorm.evaluation import Report, evaluate, score_damage, words
+from hybridnorm.engine import load_engine
+from hybridnorm.evaluation import Report, evaluate
+from hybridnorm.io.pairs import read_pairs
 from hybridnorm.languages import Language, language_of
-from hybridnorm.loading import load_model
+from hybridnorm.text.spelling import bare
 from hybridnorm.text.tokens import fold, is_word, join, phrase_key
-from hybridnorm.training.corpus import lines_for, read_lines
-from hybridnorm.training.files import read_pairs
 from hybridnorm.training.labelled import read_messages
 
-SUPPORT = Path(__file__).resolve().parent / "messages" / "support.dev.tsv"
+MESSAGES = Path(__file__).resolve().parent / "messages"
+SUPPORT = MESSAGES / "support.dev.tsv"
 TOKEN_FILES = {
     "en": ["reddit.dev.norm", "tweets.dev.norm", "owoputi.dev.norm"],
     "id": ["social.dev.norm"],
@@ -56,7 +56,7 @@ def headline(report: Report) -> str:
 
 def wrong_words(lang: str, path: Path) -> list[Wrong]:
     """Those of a file whose answer is not obscene. Message pairs are aligned as in training."""
-    model, pairs = load_model(lang), read_pairs(path, lang)
+    model, pairs = load_engine(lang).model, read_pairs(path, lang)
     messages = pairs.messages
     if not pairs.by_token:
         messages = [
@@ -80,7 +80,7 @@ def wrong_in(messages: Iterable[list[tuple[str, str]]], lang: str) -> Iterator[W
 
 def is_plain(token: str, language: Language) -> bool:
     """False where a file's token holds punctuation, or a mark that is a token of ours."""
-    return is_word(token) and language.detached not in set(token)
+    return is_word(token) and language.repeat_mark not in set(token)
 
 
 def suggestions(lang: str, wrong: Sequence[Wrong]) -> list[list[str]]:
@@ -98,6 +98,8 @@ def scores(corpora: Path) -> None:
     files = [
         ("en", "sms.dev.tsv"),
         ("en", "reddit.dev.norm"),
+        ("en", "essays.dev.norm"),
+        ("en", "requests.dev.norm"),
         ("en", SUPPORT),
         ("fr", "sms.dev.tsv"),
         ("id", "social.dev.norm"),
@@ -115,7 +117,7 @@ def scores(corpora: Path) -> None:
 def suggest(corpora: Path) -> None:
     messages = read_pairs(labelled(corpora, "en", "lexnorm12.test.norm")).messages
     wrong = list(wrong_in(messages, "en"))
-    guesses, rules = suggestions("en", wrong), load_model("en").rules
+    guesses, rules = suggestions("en", wrong), load_engine("en").model.rules
     decent = [i for i, word in enumerate(wrong) if not rules.is_obscene(word.answer)]
     rows = [
         (name, f"{len(at):,}", *tops([wrong[i] for i in at], [guesses[i] for i in at]))
@@ -124,45 +126,24 @@ def suggest(corpora: Path) -> None:
     table(("Wrong words of `lexnorm12.test`", "Words", *(f"Top {n}" for n in TOPS)), rows)
 
 
-def damage(corpora: Path) -> None:
-    texts = [
-        (lang, "edited.dev", list(read_lines(labelled(corpora, lang, "edited.dev.txt"))))
-        for lang in ("en", "fr", "id", "th")
-    ]
-    unread = lines_for(corpora / "en" / "clean" / "assistant.txt.gz", "measuring")
-    texts.insert(1, ("en", "assistant", list(unread)))
-    rows, listed = [], []
-    for lang, name, lines in texts:
-        normalizer = Normalizer(lang)
-        report = score_damage(normalizer, lines)
-        size = sum(len(words(line, normalizer.tokenizer)) for line in lines)
-        rows.append((lang, f"`{name}`", f"{size:,}", report.errors.total(), headline(report)))
-        for line in lines:
-            for start, end, old, new, _, confidence, _ in normalizer.explain(line).edits:
-                shown = f"{line[max(start - 30, 0) : start]}[{old} > {new}]{line[end : end + 30]}"
-                listed.append(f"- {lang} {name} {confidence:.2f}: {shown}")
-    table(("Model", "Text", "Words", "Edits", "Per 10,000 words (95% interval)"), rows)
-    print("Some of these edits mend real errors in the text:\n", *listed, "", sep="\n")
-
-
 def _judged(lang: str, path: Path) -> Iterator[tuple[str, bool, bool]]:
     """Each edit's row of the table, whether the file agrees, and whether it makes any change."""
-    normalizer, rules = Normalizer(lang), load_model(lang).rules
+    normalizer, rules = Normalizer(lang), load_engine(lang).model.rules
     for rows in read_pairs(path, lang).messages:
         raws, normals = zip(*rows, strict=True)
         message, starts = normalizer.tokenizer.presplit(raws)
         columns = raws, normalizer.normalize_tokens(raws), normals
-        for edit in normalizer._explain(message, "minimal").edits:
+        for edit in normalizer.explain(message.text).edits:
             at = slice(bisect_right(starts, edit.start) - 1, bisect_right(starts, edit.end - 1))
             raw, ours, theirs = (phrase_key(" ".join(column[at])) for column in columns)
             # Habits of the files that we do not share: they mask handles, spell out obscenities,
             # and keep idk and gonna. Nor is a difference in spacing alone an error of reading.
-            key = phrase_key(edit.original)
-            kept = theirs == raw and " " in ours and (key in rules.fixed or key in rules.context)
+            rule = rules.get(phrase_key(edit.original))
+            kept = theirs == raw and " " in ours and rule is not None
             spacing = theirs not in (ours, raw) and bare(theirs) == bare(ours)
             if "[" in theirs or rules.is_obscene(theirs) or kept or spacing:
                 row = "left out"
-            elif edit.confidence == SAFE and key in rules.fixed:
+            elif edit.confidence == SAFE and rule and rule.use == "safe":
                 row = "marked safe"
             else:
                 row = f"from {BINS[bisect_right(BINS, edit.confidence) - 1]}"
@@ -189,11 +170,21 @@ def calibration(corpora: Path) -> None:
 
 
 def _proposers(word: Wrong, lang: str) -> list[str]:
-    analyst, key = load_model(lang).analyst, fold(word.word)
-    ruled = [analyst.rules.fixed.get(key, ""), *analyst.rules.context.get(key, ())]
-    proposals = {"rules": map(fold, ruled), "learned table": analyst.habits.labels.get(key, ())}
-    proposals |= analyst.sources(key)
+    analyser, key = load_engine(lang).analyser(), fold(word.word)
+    rule = analyser.rules.get(key)
+    ruled = rule.readings if rule else ()
+    proposals = {"rules": map(fold, ruled), "learned table": analyser.labels.counts.get(key, ())}
+    proposals |= analyser.sources(key)
     return [source for source, texts in proposals.items() if word.answer in texts]
+
+
+def safety(corpora: Path) -> None:
+    """Damage on hard text, and a real bot's traffic; safety.py has these and more."""
+    from safety import Bench
+
+    bench = Bench(corpora, listing=False)
+    bench.spans()
+    bench.bot()
 
 
 def sources(corpora: Path) -> None:
@@ -213,7 +204,7 @@ def sources(corpora: Path) -> None:
     table(("Source", *files), zip(titles, *columns, strict=True))
 
 
-PARTS = {part.__name__: part for part in (scores, suggest, damage, calibration, sources)}
+PARTS = {part.__name__: part for part in (scores, suggest, safety, calibration, sources)}
 
 
 @click.command(help=__doc__)

@@ -26,21 +26,21 @@ from accuracy import (
     wrong_words,
 )
 from gensim.models import Word2Vec
+from hybridnorm.candidates.gather import symspell
+from hybridnorm.loading import load_model
 from rapidfuzz.distance import OSA, JaroWinkler, Levenshtein
 from sklearn.ensemble import RandomForestRegressor
 
 from hybridnorm import Normalizer
-from hybridnorm.candidates.gather import symspell
-from hybridnorm.candidates.spelling import DISTANCE, unstretched
 from hybridnorm.evaluation import evaluate
-from hybridnorm.loading import load_model
+from hybridnorm.io.pairs import read_pairs
 from hybridnorm.model import Model
-from hybridnorm.ranking.ngrams import EDGE
-from hybridnorm.store.phrases import PhraseIndex
+from hybridnorm.model.bigrams import EDGE
 from hybridnorm.text.changes import Change, to_edits
 from hybridnorm.text.edits import Result, apply
+from hybridnorm.text.phrases import PhraseIndex
+from hybridnorm.text.spelling import DISTANCE, unstretched
 from hybridnorm.text.tokens import Message, fold, is_word
-from hybridnorm.training.files import read_pairs
 from hybridnorm.training.labelled import read_messages
 from hybridnorm.training.lexicon import corpus_state, corpus_statistics
 

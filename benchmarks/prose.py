@@ -10,8 +10,8 @@ from collections import Counter
 from pathlib import Path
 
 from hybridnorm import Normalizer
+from hybridnorm.io.pairs import read_pairs
 from hybridnorm.prose.sentences import STOPS
-from hybridnorm.training.files import read_pairs
 
 # The dev files whose references have capitals and marks. The first holds message pairs.
 CASED = {

@@ -69,7 +69,7 @@ def wall(*command):
 
 class Bench:
     def __init__(self, corpora, scratch):
-        from hybridnorm.training.files import read_pairs
+        from hybridnorm.io.pairs import read_pairs
 
         self.corpora, self.scratch = corpora, scratch
         counts = defaultdict(Counter)
@@ -93,7 +93,7 @@ class Bench:
         return lines
 
     def labelled(self):
-        from hybridnorm.training.files import read_pairs
+        from hybridnorm.io.pairs import read_pairs
 
         paths = sorted(self.corpora.glob("en/labelled/*.[dt]e[vs]*.[nt][os][rv]*"))
         messages = (rows for path in paths for rows in read_pairs(path).messages)

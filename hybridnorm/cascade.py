@@ -1,103 +1,132 @@
-"""The cascade: phrase, direct mapping, dictionary, suggestion; the ranker settles the rest."""
+"""The cascade: phrase, direct mapping, dictionary, suggestion. The ranker settles the rest."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import lru_cache
+from itertools import islice
 
-from hybridnorm.decisions import decide, restrained, stage_of
-from hybridnorm.guards import is_protected, is_unseen_name, starts_name
-from hybridnorm.model import Model
-from hybridnorm.ranking.analysis import UNSEEN
-from hybridnorm.ranking.context import Question
-from hybridnorm.store.phrases import PhraseIndex
+from hybridnorm.candidates.vocabulary import Vocabulary
+from hybridnorm.decisions import choose, decide
+from hybridnorm.overrides import Overrides
+from hybridnorm.ranking.analysis import Analysis
+from hybridnorm.ranking.lookup import Analyses
+from hybridnorm.ranking.ranker import Question, Ranker
+from hybridnorm.ranking.word import Word, WordCache
 from hybridnorm.text.changes import Change
-from hybridnorm.text.tokens import Message
-from hybridnorm.words import Word
+from hybridnorm.text.patterns import is_camel_case
+from hybridnorm.text.spelling import substituted
+from hybridnorm.text.tokens import Message, fold, is_word
 
 THRESHOLD = 0.5
 # The confidence of an entry marked safe; docs/accuracy.md sets it beside the dev files' labels.
 SAFE = 0.98
 
 
-class Own(NamedTuple):
-    """A user's entries; "" stands for keeping the phrase."""
+class Cascade:
+    def __init__(
+        self,
+        analyses: Analyses,
+        ranker: Ranker,
+        vocabulary: Vocabulary | None = None,
+        remembered: int = 45_000,
+    ) -> None:
+        self.model, self.analyses, self.ranker = analyses.model, analyses, ranker
+        self._rules, self.vocabulary = self.model.rules, vocabulary
+        self.words = WordCache(self._read, remembered)
+        self._analyse_phrase = lru_cache(maxsize=2_000)(analyses.of)
 
-    entries: dict[str, str]
-    phrases: PhraseIndex
+    def run(
+        self, messages: Sequence[Message], overrides: Overrides | None, threshold: float
+    ) -> list[list[Change]]:
+        """For each message, what to do with each run of tokens that needs anything, in order."""
+        found = [self.look_up(message, overrides) for message in messages]
+        answers = self.ranker.weigh([question for _, questions in found for question in questions])
+        results = []
+        for message, (changes, questions) in zip(messages, found, strict=True):
+            for question, chances in zip(questions, islice(answers, len(questions)), strict=True):
+                changes += decide(question, chances, self.model, threshold)
+            results.append(choose(message, changes, self.model, threshold) if changes else changes)
+        return results
 
+    def look_up(
+        self, message: Message, overrides: Overrides | None = None
+    ) -> tuple[list[Change], list[Question]]:
+        """What the stages settle, and what they leave for the ranker."""
+        words = list(map(self.words.__getitem__, message.tokens))
+        changes = overrides.find(message) if overrides else []
+        questions: list[Question] = []
+        settled = {i for change in changes for i in range(change.first, change.stop)}
+        for i, word in enumerate(words):
+            if not word.is_notable or i in settled:
+                continue
+            may_start_phrase = i + 1 < len(words) and words[i + 1].head in word.followers
+            if may_start_phrase and (change := self._phrase(message, words, i, questions)):
+                changes.append(change)
+                settled.update(range(i, change.stop))
+            elif word.replacement:
+                changes.append(Change(i, i + 1, word.replacement, "direct", SAFE))
+            elif word.is_open:
+                questions += self._questions(message, words, i)
+        return changes, questions
 
-def run(message: Message, model: Model, own: Own | None, threshold: float) -> list[Change]:
-    """What to do with each run of tokens that needs anything, in order."""
-    words = list(map(model.words.__getitem__, message.tokens))
-    changes, questions = look_up(message, words, model)
-    if questions:
-        answers = model.ranker.weigh(message, [word.analysis for word in words], questions)
-        for question, chances in zip(questions, answers, strict=True):
-            changes += decide(message, question, chances, model, threshold)
-    if changes:
-        changes = restrained(changes, message, words, model, threshold)
-    if own and (theirs := _own_phrases(message, words, own)):
-        taken = {i for change in theirs for i in range(change.first, change.stop)}
-        changes = theirs + [c for c in changes if taken.isdisjoint(range(c.first, c.stop))]
-    return _longest_first(changes) if len(changes) > 1 else changes
+    # Stage 1 looks at several tokens, and so runs for every message.
 
+    def _phrase(
+        self, message: Message, words: list[Word], i: int, questions: list[Question]
+    ) -> Change | None:
+        """The longest phrase that settles its tokens. Those that need weighing become questions."""
+        keys = message.keys
+        for stop, phrase, rule in self._rules.phrases.matches(keys, message.gaps, i, shortest=2):
+            if rule.use == "keep":
+                return Change(i, stop, "", "phrase", SAFE)
+            if rule.use == "safe" and message.tokens[i:stop] == keys[i:stop]:
+                return Change(i, stop, rule.readings[0], "phrase", SAFE)
+            if (analysis := self._analyse_phrase(phrase)).readings:
+                questions.append(Question(message, words, i, stop, analysis))
+        return None
 
-def look_up(
-    message: Message, words: Sequence[Word], model: Model
-) -> tuple[list[Change], list[Question]]:
-    """What the tables settle, and what they leave for the ranker."""
-    changes, questions, settled = [], [], 0
-    keys, last = [word.key for word in words], len(words) - 1
-    for i, word in enumerate(words):
-        # 1. The longest phrase in the n-gram tables.
-        if i < last and words[i + 1].head in word.followers and i >= settled:
-            for stop, phrase in model.phrases.matches(keys, message.gaps, i):
-                if stop == i + 1 or is_protected(message, keys, i, model.rules):
-                    break
-                if phrase in model.rules.fixed:
-                    changes.append(Change(i, stop, model.rules.fixed[phrase], "phrase", SAFE))
-                    settled = stop
-                    break
-                questions.append(Question(i, stop, model.phrase(phrase)))
-        # 3. The dictionary, out of turn for speed: a standard word with no entry is not open.
-        if not word.open or i < settled or is_protected(message, keys, i, model.rules):
-            continue
-        key, analysis, _, _, _, direct = word
-        # 2. The direct mapping.
-        if direct:
-            if message.tokens[i] == key or direct[0].isupper() or not starts_name(message, i):
-                changes.append(Change(i, i + 1, direct, "direct", SAFE))
-            continue
-        # 4. Suggestions from SymSpell and the other sources, and words that were broken apart.
-        if analysis is UNSEEN and not is_unseen_name(message, i):
-            analysis = model.phrase(key)
-        if analysis.sure and message.tokens[i] == key:
-            stage = stage_of(key, analysis.sure, model)
-            if not model.rules.is_obscene(analysis.sure):
-                changes.append(Change(i, i + 1, analysis.sure, stage, analysis.change))
-        elif analysis.readings:
-            questions.append(Question(i, i + 1, analysis))
-        for first in range(max(i - 1, settled), min(i + 1, last)):
-            if message.gaps[first + 1] == " " and keys[first] + keys[first + 1] in model.merges:
-                pair = model.phrase(f"{keys[first]} {keys[first + 1]}")
-                questions.append(Question(first, first + 2, pair))
-    return changes, [question for question in questions if question.analysis.readings]
+    # Stages 2 to 4 depend on the token alone, so their answer is remembered.
 
+    def _read(self, token: str) -> Word:
+        key = fold(token)
+        return self._direct(token, key) or self._dictionary(token, key) or self._suggest(token, key)
 
-def _own_phrases(message: Message, words: Sequence[Word], own: Own) -> list[Change]:
-    changes, settled = [], 0
-    keys = [word.key for word in words]
-    for i in range(len(keys)):
-        if i >= settled and (matches := own.phrases.matches(keys, message.gaps, i)):
-            settled, key = matches[0]
-            changes.append(Change(i, settled, own.entries[key], "user", 1.0))
-    return changes
+    def _direct(self, token: str, key: str) -> Word | None:
+        """A form that the rules list, or whose characters are plainly mistyped."""
+        if not (key.isascii() and key.isalpha()):
+            repaired = substituted(key, self.model.language.repairs)
+            if repaired != key:
+                text = self.words[repaired].replacement or self.model.lexicon.cased(repaired)
+                return Word(token, key, self.analyses.as_read(text), self.model, text)
+        rule = self._rules.direct.get(key)
+        if rule is None or rule.use == "learned" or not is_word(token):
+            return None
+        if rule.use == "keep":
+            return Word(token, key, self.analyses.as_typed(key), self.model)
+        # With a capital, even a safe form may be a name or a keyword.
+        if rule.use == "safe" and token == token.lower():
+            text = rule.readings[0]
+            return Word(token, key, self.analyses.as_read(text), self.model, text)
+        return Word(token, key, self.analyses.of(key), self.model)
 
+    def _dictionary(self, token: str, key: str) -> Word | None:
+        """A standard word stays, and so does whatever is not a word."""
+        if number := self.analyses.plain.get(key):
+            return Word(token, key, Analysis(number, number), self.model)
+        is_term = self.vocabulary is not None and key in self.vocabulary.spellings
+        if is_term or key in self._rules.words or not is_word(token) or is_camel_case(token):
+            return Word(token, key, self.analyses.as_typed(key), self.model)
+        return None
 
-def _longest_first(changes: list[Change]) -> list[Change]:
-    """Of changes that overlap, the earliest and then the longest."""
-    chosen, settled = [], 0
-    for change in sorted(changes, key=lambda change: (change.first, -change.stop)):
-        if change.first >= settled:
-            chosen.append(change)
-            settled = change.stop
-    return chosen
+    def _suggest(self, token: str, key: str) -> Word:
+        """The readings that SymSpell, the other sources and the user's vocabulary propose."""
+        return Word(token, key, self.analyses.of_token(token, key, self.vocabulary), self.model)
+
+    def _questions(self, message: Message, words: list[Word], i: int) -> list[Question]:
+        """About an open word, and about joining it to a neighbour if it was broken apart."""
+        questions = [Question(message, words, i, i + 1, words[i].analysis)]
+        for first in range(max(i - 1, 0), min(i + 1, len(words) - 1)):
+            left, right = words[first].key, words[first + 1].key
+            if left + right in self.model.lexicon.targets and message.gaps[first + 1] == " ":
+                joined = self._analyse_phrase(f"{left} {right}")
+                questions.append(Question(message, words, first, first + 2, joined))
+        return [question for question in questions if question.analysis.readings]

@@ -1,5 +1,7 @@
 """Scoring a normalizer against labelled messages, or against text that needs no change."""
 
+import gzip
+import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -8,13 +10,24 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from hybridnorm.errors import UserError
+from hybridnorm.io.pairs import read_pairs
 from hybridnorm.io.text import read_text
 from hybridnorm.normalizer import Normalizer
+from hybridnorm.text.edits import Edit
 from hybridnorm.text.tokens import Tokenizer, fold, is_word, phrase_key
-from hybridnorm.training.files import read_pairs
 
 # Token files may write a mask where the input has a handle or a hashtag; we keep those.
 _MASKS = ("[mention]", "[hashtag]", "[url]")
+
+Spans = Sequence[tuple[int, int]]
+
+
+class Outcome(NamedTuple):
+    """How many errors one message had before it was normalised, and after."""
+
+    before: int
+    after: int
 
 
 class Report(NamedTuple):
@@ -28,6 +41,8 @@ class Report(NamedTuple):
 
 
 def evaluate(normalizer: Normalizer, path: Path) -> Report:
+    if ".jsonl" in path.suffixes:
+        return score_damage(normalizer, *read_spans(path))
     lines = [line for line in read_text(path, normalizer.lang).split("\n") if line.strip()]
     # A stray tab does not make a text a table.
     if path.suffix.lower() == ".txt" and sum("\t" in line for line in lines) < len(lines) / 2:
@@ -58,14 +73,15 @@ def score_tokens(
         rows.append(np.reshape(outcomes, (-1, 5)).sum(0))
     mended, damaged, wrong, changed, size = np.array(rows).T
     precision, recall = _percent(mended, changed), _percent(mended, wrong)
+    score, interval = error_reduction(list(map(Outcome, wrong, wrong - mended + damaged)))
     scores = {
-        "ERR": _percent(mended - damaged, wrong),
+        "ERR": score,
         "precision": precision,
         "recall": recall,
         "F1": 2 * precision * recall / (precision + recall or 1),
         "damage": 100 * _percent(damaged, size - wrong),
     }
-    return Report(scores, _interval(mended - damaged, wrong), len(rows), errors)
+    return Report(scores, interval, len(rows), errors)
 
 
 def score_messages(normalizer: Normalizer, pairs: Sequence[tuple[str, str]]) -> Report:
@@ -94,23 +110,59 @@ def score_messages(normalizer: Normalizer, pairs: Sequence[tuple[str, str]]) -> 
     before, after, changed, size = np.array(rows).T
     inputs, outputs, golds = zip(*triples, strict=True)
     references, smoothing = [[gold] for gold in golds], SmoothingFunction().method1
+    score, interval = error_reduction(list(map(Outcome, before, after)))
     scores = {
-        "word error reduction": _percent(before - after, before),
+        "word error reduction": score,
         "word error rate of the input": _percent(before, size),
         "word error rate": _percent(after, size),
         "BLEU of the input": 100 * corpus_bleu(references, inputs, smoothing_function=smoothing),
         "BLEU": 100 * corpus_bleu(references, outputs, smoothing_function=smoothing),
         "damage": 100 * _percent(changed * (before == 0), size * (before == 0)),
     }
-    return Report(scores, _interval(before - after, before), len(rows), errors)
+    return Report(scores, interval, len(rows), errors)
 
 
-def score_damage(normalizer: Normalizer, lines: Sequence[str]) -> Report:
-    edits = [normalizer.explain(line).edits for line in lines]
+def read_spans(path: Path) -> tuple[list[str], list[Spans]]:
+    """JSON lines, perhaps gzipped, each with a `text` and the `[start, end]` spans to `keep`."""
+    texts: list[str] = []
+    spans: list[Spans] = []
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as lines:
+        for number, line in enumerate(lines, 1):
+            try:
+                if line.strip():
+                    record = json.loads(line)
+                    spans.append([(int(start), int(end)) for start, end in record["keep"]])
+                    texts.append(str(record["text"]))
+            except (ValueError, LookupError, TypeError) as error:
+                expected = 'expected {"text": "...", "keep": [[start, end], ...]}'
+                raise UserError(f"{path}, line {number}: {expected}") from error
+    return texts, spans
+
+
+def harmful_edits(normalizer: Normalizer, text: str, spans: Spans) -> list[Edit]:
+    edits = normalizer.explain(text).edits
+    return [
+        e for e in edits if any(e.start < end and start < max(e.end, 1) for start, end in spans)
+    ]
+
+
+def score_damage(
+    normalizer: Normalizer, lines: Sequence[str], spans: Sequence[Spans] | None = None
+) -> Report:
+    """Edits for each 10,000 words that must stay: those in the spans, or by default all."""
+    placed = list(zip(lines, spans or [[(0, len(line) + 1)] for line in lines], strict=True))
+    edits = [harmful_edits(normalizer, *pair) for pair in placed]
     errors = Counter((e.original, e.replacement, e.original) for found in edits for e in found)
     damaged = 100 * np.array([len(found) for found in edits])
-    size = np.array([len(words(line, normalizer.tokenizer)) for line in lines])
+    kept = (" ".join(line[start:end] for start, end in marked) for line, marked in placed)
+    size = np.array([len(words(text, normalizer.tokenizer)) for text in kept])
     return Report({"damage": _percent(damaged, size)}, _interval(damaged, size), len(lines), errors)
+
+
+def error_reduction(outcomes: Sequence[Outcome]) -> tuple[float, tuple[float, float]]:
+    """The percentage of errors removed, net of new ones, with its 95% interval."""
+    before, after = np.reshape(outcomes, (-1, 2)).T
+    return _percent(before - after, before), _interval(before - after, before)
 
 
 def words(text: str, tokenizer: Tokenizer) -> list[str]:

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -107,12 +107,6 @@ class Glossary:
         if not self._spaced:
             self._triggers = self._prefixes
         self._cached_key = lru_cache(maxsize=20_000)(self._key)
-
-    @cached_property
-    def terms(self) -> frozenset[str]:
-        """The folded forms that are slang wherever they stand."""
-        sure = {row for row in self._rows.values() if not row.cues}
-        return frozenset(fold(form) for row in sure for form in row.spellings)
 
     def find(self, message: Message) -> list[Gloss]:
         """The slang in a message, in order and without overlaps."""

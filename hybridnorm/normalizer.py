@@ -1,150 +1,115 @@
 """The public face of the library."""
 
 import os
+import re
 import zlib
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from itertools import chain
+from typing import Any, TypeVar
 
-from hybridnorm import cascade
+from hybridnorm import arguments
+from hybridnorm.batches import batches
+from hybridnorm.cascade import THRESHOLD
+from hybridnorm.detection import detect
+from hybridnorm.engine import installed_languages, load_engine
 from hybridnorm.errors import UserError
-from hybridnorm.loading import load_model
-from hybridnorm.phrasebook.entries import Entry
-from hybridnorm.store.folder import read_manifest
-from hybridnorm.store.phrases import PhraseIndex
+from hybridnorm.languages import DEFAULT_LANGUAGE
+from hybridnorm.phrasebook.entries import EntriesByLanguage
 from hybridnorm.suggestions import suggest
-from hybridnorm.text.changes import to_edits
-from hybridnorm.text.edits import Result, Suggestion, apply, share_out
-from hybridnorm.text.tokens import Message, phrase_key
+from hybridnorm.text.edits import Result, Suggestion
+from hybridnorm.text.tokens import Tokenizer
+from hybridnorm.translator import Translator
 
 STYLES = ("minimal", "prose")
+AUTO = "auto"
 LONGEST_MESSAGE = 1_000_000
 
 _Path = str | os.PathLike[str]
+_Answer = TypeVar("_Answer")
 
 
 class Normalizer:
     """Turns texting language into standard text. Safe to share between threads and processes.
 
-    lang: "en" (the default), "fr", "id" or "th"; with `model`, that model's language.
+    lang: "en" (the default), "fr", "id", "th", or "auto" to choose for each message; with
+        `model`, that model's language.
     style: "minimal" replaces non-standard words only; "prose" also mends capitals and stops.
-    keep: words and phrases never to change.
-    phrases: your own entries, which beat ours: a mapping, or a .tsv, .csv or phrasebook file.
+    keep: words and phrases never to change, and compiled patterns that protect what they match.
+    phrases: your own entries, which beat ours: a mapping, or a table or phrasebook file.
     threshold: the least confidence at which a word changes.
     model: a folder written by `hybridnorm train`.
+    vocabulary: your own terms, or a file with one a line. They stay, and their typos are mended.
     """
 
     def __init__(
         self,
         lang: str | None = None,
         style: str = "minimal",
-        keep: Iterable[str] = (),
-        phrases: Mapping[str, str] | Sequence[Entry] | _Path | None = None,
-        threshold: float = cascade.THRESHOLD,
+        keep: Iterable[str | re.Pattern[str]] = (),
+        phrases: Mapping[str, Any] | Sequence[Any] | _Path | None = None,
+        threshold: float = THRESHOLD,
         model: _Path | None = None,
+        vocabulary: Iterable[str] | _Path | None = None,
     ) -> None:
-        _expect("lang", lang, str | None, "a language code such as 'en'")
-        _expect("model", model, str | os.PathLike | None, "the path of a folder")
-        _expect("threshold", threshold, int | float, "a number from 0 to 1")
+        arguments.expect("lang", lang, str | None, "a language code such as 'en'")
+        arguments.expect("model", model, str | os.PathLike | None, "the path of a folder")
+        arguments.expect("threshold", threshold, int | float, "a number from 0 to 1")
         if style not in STYLES:
             raise UserError(f"unknown style {style!r}: choose from {', '.join(STYLES)}")
         if not 0 <= threshold <= 1:
             raise UserError(f"threshold must be a number from 0 to 1, not {threshold}")
-        self._model = load_model(lang, model)
-        self.tokenizer = self._model.tokenizer
-        self._folder = model and self._model.folder
-        self.lang, self.style, self.threshold = self._model.language.code, style, threshold
-        entries = []
-        if phrases is not None:
-            from hybridnorm.phrasebook.load import load_phrases
-
-            entries = load_phrases(phrases, self.lang)
-        entries += [Entry(phrase_key(text), "", "keep") for text in _strings("keep", keep or ())]
-        self._entries = [entry for entry in entries if entry.sms]
-        own = {e.sms: e.standard for e in self._entries if e.use != "prose" or style == "prose"}
-        spaced = self._model.language.spaced
-        self._own = cascade.Own(own, PhraseIndex(own, spaced)) if own else None
-
-    @property
-    def signature(self) -> str:
-        """Names the model's exact files, for reports."""
-        files = read_manifest(self._model.folder)["files"]
-        return f"{self.lang}-{zlib.crc32(repr(files).encode()):08x}"
+        if lang == AUTO and model is not None:
+            raise UserError('a model has one language, so lang cannot be "auto" with it')
+        self.style, self.threshold = style, threshold
+        self.lang = AUTO if lang == AUTO else load_engine(lang, model).model.language.code
+        self._folder = None if model is None else os.path.abspath(model)
+        languages = installed_languages() if lang == AUTO else [self.lang]
+        kept, self._patterns = arguments.keep_list(keep)
+        self._entries = EntriesByLanguage(
+            {code: arguments.entries(phrases, code) + kept for code in languages}
+        )
+        self._terms = arguments.terms(vocabulary, self.lang)
+        self._translators: dict[str, Translator] = {}
+        if lang != AUTO:
+            self._translator(self.lang)
 
     def __reduce__(self) -> tuple:
         # The model stays behind: another process opens its own.
-        options = (self.lang, self.style, (), self._entries or None, self.threshold, self._folder)
-        return Normalizer, options
+        options = self.lang, self.style, self._patterns, self._entries, self.threshold
+        return Normalizer, (*options, self._folder, self._terms)
+
+    @property
+    def tokenizer(self) -> Tokenizer:
+        return self._translator(DEFAULT_LANGUAGE if self.lang == AUTO else self.lang).tokenizer
+
+    @property
+    def signature(self) -> str:
+        """Names the exact files of the model, for reports."""
+        files = [self._translator(lang).engine.model.manifest.files for lang in self._entries]
+        return f"{self.lang}-{zlib.crc32(repr(files).encode()):08x}"
 
     def normalize(self, text: str) -> str:
-        return self.explain(text).text
+        translator = self._translator_for(text)
+        return translator.normalize([text])[0] if translator else text
 
     def explain(self, text: str) -> Result:
         """The normalised text, with the edits that give it."""
-        _check_text(text)
-        return self._explain(self.tokenizer(text), self.style)
-
-    def _explain(self, message: Message, style: str) -> Result:
-        changes = cascade.run(message, self._model, self._own, self.threshold)
-        edits, doubts = to_edits(message, changes, self._model.language) if changes else ([], [])
-        if style == "prose":
-            edits, doubts = self._model.prose.polish(message, changes, edits, doubts)
-        touched = {edit.original for edit in edits + doubts}
-        unknown = [t for t in message.tokens if self._model.words[t].analysis.unknown]
-        unknown = [token for token in unknown if token not in touched]
-        glosses = self._model.glossary.find(message)
-        return Result(apply(message.text, edits), edits, doubts, self.lang, glosses, unknown)
-
-    def explain_all(self, texts: Iterable[str], jobs: int = 1) -> Iterator[Result]:
-        """`explain` for many texts, lazily and in order, in `jobs` processes."""
-        if jobs == 1:
-            return map(self.explain, texts)
-        from hybridnorm.workers import parallel_map
-
-        return parallel_map(self.explain, texts, jobs)
+        return self._explain_batch([text])[0]
 
     def pipe(self, texts: Iterable[Any], jobs: int = 1) -> Iterator[Any]:
         """Normalise lazily and in order, in `jobs` processes. None and NaN pass through."""
-        if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
-            raise TypeError("texts must be an iterable of strings; use normalize() for one text")
-        _expect("jobs", jobs, int, "a whole number")
-        if jobs < 1:
-            raise UserError(f"jobs must be at least 1, not {jobs}")
-        if jobs == 1:
-            return map(self._normalize_cell, texts)
-        from hybridnorm.workers import parallel_map
+        return _in_batches(self._normalize_batch, texts, jobs)
 
-        return parallel_map(self._normalize_cell, texts, jobs)
-
-    def _normalize_cell(self, value: Any) -> Any:
-        if isinstance(value, str):
-            return self.explain(value).text
-        # NaN differs from itself, and pandas' NA is neither equal nor unequal.
-        if value is None or type(value).__name__ == "NAType" or (value != value) is True:
-            return value
-        return self.normalize(value)
+    def explain_all(self, texts: Iterable[str], jobs: int = 1) -> Iterator[Result]:
+        """`explain` for many texts, lazily and in order, in `jobs` processes."""
+        return _in_batches(self._explain_batch, texts, jobs)
 
     def normalize_tokens(self, tokens: Iterable[str]) -> list[str]:
         """A string for each token. A split holds a space; a merge leaves "" in later tokens."""
-        results = _strings("tokens", tokens)
-        _check_text("".join(results))
-        message, starts = self.tokenizer.presplit(results)
-        ends = [start + len(token) for start, token in zip(starts, results, strict=True)]
-        # From the right, so that offsets into a token stay valid while it changes.
-        for edit in reversed(self._explain(message, self.style).edits):
-            first = bisect_right(starts, edit.start) - 1
-            last = max(bisect_right(starts, edit.end - 1) - 1, first)
-            tail = results[last][min(edit.end, ends[last]) - starts[last] :]
-            head = results[first][: edit.start - starts[first]]
-            parts = [edit.replacement] + [""] * (last - first)
-            if not self._model.language.spaced:
-                cuts = [start - edit.start for start in starts[first + 1 : last + 1]]
-                parts = share_out(edit, cuts)
-            parts[0] = head + parts[0]
-            parts[-1 if parts[-1] else 0] += tail
-            results[first : last + 1] = parts
-        return results
+        tokens = arguments.strings("tokens", tokens)
+        translator = self._translator_for(" ".join(tokens))
+        return translator.normalize_tokens(tokens) if translator else tokens
 
     def suggest(
         self, word: str, before: str = "", after: str = "", n: int = 10
@@ -152,15 +117,59 @@ class Normalizer:
         """Readings of a word between two texts, best first, never the word itself."""
         for text in (word, before, after):
             _check_text(text)
-        _expect("n", n, int, "a whole number")
-        return suggest(word, before, after, self._model, self._own)[: max(n, 0)]
+        arguments.expect("n", n, int, "a whole number")
+        translator = self._translator_for(f"{before} {word} {after}")
+        if translator is None:
+            return []
+        return suggest(word, before, after, translator.cascade, translator.overrides)[: max(n, 0)]
+
+    def _normalize_batch(self, values: list[Any]) -> list[Any]:
+        answers = list(values)
+        present = [i for i, value in enumerate(values) if not arguments.is_missing(value)]
+        for translator, places in self._by_translator(values, present).items():
+            for i, text in zip(
+                places, translator.normalize([values[i] for i in places]), strict=True
+            ):
+                answers[i] = text
+        return answers
+
+    def _explain_batch(self, texts: list[str]) -> list[Result]:
+        answers = [Result(text, [], [], None, [], []) for text in texts]
+        for translator, places in self._by_translator(texts, range(len(texts))).items():
+            for i, result in zip(
+                places, translator.explain([texts[i] for i in places]), strict=True
+            ):
+                answers[i] = result
+        return answers
+
+    def _by_translator(
+        self, texts: list[Any], places: Iterable[int]
+    ) -> dict[Translator, list[int]]:
+        """The places of the texts in each language, without those in none of ours."""
+        groups: dict[Translator, list[int]] = {}
+        for i in places:
+            if translator := self._translator_for(texts[i]):
+                groups.setdefault(translator, []).append(i)
+        return groups
+
+    def _translator_for(self, text: str) -> Translator | None:
+        _check_text(text)
+        lang = detect(text) if self.lang == AUTO else self.lang
+        return self._translator(lang) if lang is not None and lang in self._entries else None
+
+    def _translator(self, lang: str) -> Translator:
+        """Made when first needed, so that "auto" loads only the models that it uses."""
+        if lang not in self._translators:
+            options = self.style, self.threshold, self._entries[lang], self._patterns, self._terms
+            self._translators[lang] = Translator(load_engine(lang, self._folder), *options)
+        return self._translators[lang]
 
 
-def normalize(text: str, lang: str = "en", style: str = "minimal") -> str:
+def normalize(text: str, lang: str = DEFAULT_LANGUAGE, style: str = "minimal") -> str:
     """`normalize("wt did u sy")` gives "what did you say"."""
-    _expect("lang", lang, str, "a language code such as 'en'")
-    _expect("style", style, str, " or ".join(STYLES))
-    return _default(lang, style).explain(text).text
+    arguments.expect("lang", lang, str, "a language code such as 'en'")
+    arguments.expect("style", style, str, "minimal or prose")
+    return _default(lang, style).normalize(text)
 
 
 @lru_cache
@@ -168,16 +177,19 @@ def _default(lang: str, style: str) -> Normalizer:
     return Normalizer(lang, style)
 
 
-def _expect(name: str, value: Any, kind: Any, allowed: str) -> None:
-    if not isinstance(value, kind):
-        raise TypeError(f"{name} must be {allowed}, not {type(value).__name__}")
+def _in_batches(
+    function: Callable[[list[Any]], list[_Answer]], texts: Iterable[Any], jobs: int
+) -> Iterator[_Answer]:
+    if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
+        raise TypeError("texts must be an iterable of strings; use normalize() for one text")
+    arguments.expect("jobs", jobs, int, "a whole number")
+    if jobs < 1:
+        raise UserError(f"jobs must be at least 1, not {jobs}")
+    if jobs == 1:
+        return chain.from_iterable(map(function, batches(texts)))
+    from hybridnorm.workers import map_batches
 
-
-def _strings(name: str, values: Iterable[str]) -> list[str]:
-    items = list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [None]
-    if not all(isinstance(item, str) for item in items):
-        raise TypeError(f"{name} must be a list of strings")
-    return items  # type: ignore[return-value]
+    return chain.from_iterable(map_batches(function, batches(texts), jobs))
 
 
 def _check_text(text: str) -> None:

@@ -11,7 +11,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from itertools import chain, islice
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import Any, TypeVar
 
@@ -21,16 +20,8 @@ from loky import ProcessPoolExecutor
 Batch = TypeVar("Batch")
 Output = TypeVar("Output")
 
-_BATCH = 1000
 # In a worker, the function that it applies.
 _function: Callable[[Any], Any]
-
-
-def parallel_map(function: Callable[[Any], Any], items: Iterable[Any], jobs: int) -> Iterator[Any]:
-    """`map_batches` for a function of one item."""
-    source = iter(items)
-    batches = iter(lambda: list(islice(source, _BATCH)), [])
-    return chain.from_iterable(map_batches(lambda batch: list(map(function, batch)), batches, jobs))
 
 
 def map_batches(

@@ -2,7 +2,7 @@ import pytest
 
 from hybridnorm import Normalizer
 from hybridnorm.candidates import affixes, rewrite
-from hybridnorm.loading import load_model
+from hybridnorm.engine import load_engine
 
 
 @pytest.mark.parametrize(
@@ -12,6 +12,12 @@ from hybridnorm.loading import load_model
         ("en", "spelling", "heeeelllloooo", "hello"),
         ("en", "spelling", "pymnt", "payment"),
         ("en", "spelling", "thankyou", "thank you"),
+        ("en", "spelling", "whatisthetime", "what is the time"),
+        ("en", "spelling", "thenorder", "the order"),
+        ("en", "spelling", "5items", "5 items"),
+        ("en", "spelling", "well-knwon", "well-known"),
+        ("id", "spelling", "nulis", "menulis"),
+        ("id", "spelling", "ngebalikin", "membalikkan"),
         ("en", "sound", "fotograf", "photograph"),
         ("en", "sound", "upd8", "update"),
         ("en", "rewrite", "somethin", "something"),
@@ -23,7 +29,7 @@ from hybridnorm.loading import load_model
     ],
 )
 def test_a_source_proposes_the_reading(lang, source, word, reading):
-    assert reading in load_model(lang).analyst.sources(word)[source]
+    assert reading in load_engine(lang).analyser().sources(word)[source]
 
 
 def test_rewrites_carry_over_to_new_words():

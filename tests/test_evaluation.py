@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from hybridnorm import Normalizer, UserError
 from hybridnorm.cli import main
 from hybridnorm.evaluation import evaluate
-from hybridnorm.training.files import read_pairs
+from hybridnorm.io.pairs import read_pairs
 
 # At threshold 1 only these entries apply, so the scores do not depend on the model.
 OWN = {"u": "you", "r": "are", "2": "to", "idk": "I don't know"}

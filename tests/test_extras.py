@@ -10,8 +10,8 @@ def test_an_installed_library_is_imported():
 
 @pytest.mark.parametrize("caught", [UserError, ImportError])
 def test_a_missing_library_names_the_install_command(caught):
-    with pytest.raises(caught, match=r'absent is not installed: pip install "hybridnorm\[th\]"'):
-        import_extra("absent.part", "th")
+    with pytest.raises(caught, match=r'absent is not installed: pip install "hybridnorm\[spark\]"'):
+        import_extra("absent.part", "spark")
 
 
 @pytest.mark.parametrize(
@@ -25,5 +25,5 @@ def test_a_broken_library_shows_its_own_error(code, cause, tmp_path, monkeypatch
     (tmp_path / "broken.py").write_text(code)
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(Exception, match=cause) as raised:
-        import_extra("broken", "th")
+        import_extra("broken", "spark")
     assert not isinstance(raised.value, UserError)

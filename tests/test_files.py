@@ -212,7 +212,7 @@ def test_jobs_give_the_same_file_and_progress_rises(convert):
 def test_memory_is_flat(tmp_path, suffix):
     row = {".csv": "{},pls\n", ".jsonl": '{{"a": "{}", "text": "pls"}}\n'}[suffix]
     source, normalizer, peaks = tmp_path / f"in{suffix}", Normalizer(), []
-    for count in (10, 500, 5000):  # the first run fills the caches
+    for count in (10, 1500, 6000):  # the first run fills the caches, the second a whole batch
         source.write_text("a,text\n" * (suffix == ".csv") + row.format("a" * 1000) * count)
         tracemalloc.start()
         normalize_file(normalizer, source, tmp_path / "out")

@@ -52,7 +52,8 @@ def test_the_shipped_tables_are_large_and_every_sure_form_matches(lang, least):
     assert sum(not row.term.startswith(SET) for row in read_glosses(path)) >= least
     assert list(check(path)) == []
     glossary = Glossary(path, tokenizer)
-    for form in glossary.terms:
+    sure = [row for row in read_glosses(path) if not row.cues and not row.term.startswith(SET)]
+    for form in (form.lower() for row in sure for form in row.spellings):
         assert [gloss.original for gloss in glossary.find(tokenizer(form))] == [form]
 
 
@@ -77,7 +78,6 @@ def test_cues_sets_and_the_longest_form(tmp_path, text, meanings):
     rows = "@very\t\tso, very\ntall\tgreat\t\t@very _ ., slang\nzorb\ta friend\tzorbs\n"
     glossary = Glossary(table(tmp_path, rows + "zorb out\tto leave\n"), TOKENIZER)
     assert [gloss.meaning for gloss in glossary.find(TOKENIZER(text))] == meanings
-    assert glossary.terms == {"zorb", "zorbs", "zorb out"}
 
 
 def test_a_table_that_a_spreadsheet_saved_is_read(tmp_path):

@@ -1,17 +1,19 @@
-"""A model folder that is not what it should be, and an extra that is not installed."""
+"""Model folders of each release, those that are damaged, and an extra that is not installed."""
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
-from hybridnorm import Normalizer, UserError, normalize
-from hybridnorm.paths import DATA
+from hybridnorm import Normalizer, UserError
+
+FIXTURES = Path(__file__).parent / "fixtures"
 
 
 @pytest.fixture
 def folder(tmp_path):
-    return shutil.copytree(DATA / "en", tmp_path / "m", ignore=shutil.ignore_patterns("compiled"))
+    return shutil.copytree(FIXTURES / "model-format-2", tmp_path / "m")
 
 
 def manifest_with(**fields):
@@ -36,30 +38,52 @@ def test_a_damaged_folder_is_refused_with_its_cause(folder, name, damage, cause)
 
 
 def test_a_model_of_another_language(folder):
-    with pytest.raises(UserError, match="a model of 'en', not of 'fr'"):
+    with pytest.raises(UserError, match="a model of 'zz', not of 'fr'"):
         Normalizer("fr", model=folder)
 
 
-@pytest.mark.parametrize("name", ["rules.sqlite", "ngrams.*.npy"])
-def test_a_compiled_file_that_was_cut_short_is_rebuilt_or_refused(folder, name):
-    expected = normalize("wt did u sy")
-    for path in shutil.copytree(DATA / "en" / "compiled", folder / "compiled").glob(name):
-        path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    try:
-        assert Normalizer(model=folder).normalize("wt did u sy") == expected
-    except UserError as error:
-        assert str(folder / "compiled") in str(error)
+@pytest.mark.parametrize("name", ["lexicon.sqlite", "rules.sqlite", "bigrams.keys.npy"])
+def test_a_compiled_file_that_was_cut_short_is_rebuilt(folder, run, name):
+    assert run("normalize", "--model", folder, "kelo").stdout == b"quelo\n"
+    (path,) = folder.glob(f"compiled/*/{name}")
+    whole = path.read_bytes()
+    path.write_bytes(whole[: len(whole) // 2])
+    assert run("normalize", "--model", folder, "kelo").stdout == b"quelo\n"
+    assert path.stat().st_size == len(whole)
 
 
-@pytest.mark.parametrize(
-    "module, line, extra",
-    [
-        ("pythainlp", "normalize --lang th ขอโทด", "th"),
-        ("scipy", f"train {__file__} --lang en --out model", "train"),
-    ],
-    ids=["th", "train"],
-)
-def test_a_missing_extra_names_its_install_command(run, tmp_path, module, line, extra):
-    code = f"import sys; sys.modules[{module!r}] = None; from hybridnorm.cli import main; main()"
-    (message,) = run(*line.split(), code=code, cwd=tmp_path).stderr.decode().splitlines()
-    assert "pip install" in message and f"[{extra}]" in message
+def test_compiling_is_announced_and_happens_once(folder, run):
+    first, second = (run("normalize", "--model", folder, "kelo").stderr for _ in range(2))
+    assert b"Compiling the zz model" in first and second == b""
+
+
+@pytest.mark.parametrize("release", ["model-1.0", "model-format-2"])
+def test_the_model_of_each_release_opens_and_stays_as_it_was(tmp_path, release):
+    # The fixtures are never regenerated: they stand for what users trained.
+    folder = shutil.copytree(FIXTURES / release, tmp_path / "model")
+    assert Normalizer(model=folder).normalize("Kelo prnd gulpeno!") == "Quelo parondo gulpeno!"
+    assert Normalizer(model=folder, style="prose").normalize("mtr kima") == "Montaro quima."
+    assert Normalizer(model=folder).suggest("fardna")[0].text == "fardina"
+    for path in (FIXTURES / release).iterdir():
+        assert (folder / path.name).read_bytes() == path.read_bytes()
+
+
+def test_a_format_1_model_weighs_as_its_release_did(tmp_path):
+    normalizer = Normalizer(
+        model=shutil.copytree(FIXTURES / "model-1.0", tmp_path / "m"), threshold=0
+    )
+    edits = normalizer.explain("Kelo. Fardna. Gulpe. Trsl. Vnc. Quimo. Mtro. Sel.").edits
+    released = [0.999, 0.996, 0.994, 0.995, 0.546, 0.998]
+    assert [edit.confidence for edit in edits] == pytest.approx(released, abs=0.002)
+
+
+def test_a_missing_extra_names_its_install_command(run, tmp_path):
+    code = "import sys; sys.modules['scipy'] = None; from hybridnorm.cli import main; main()"
+    result = run("train", __file__, "--lang", "en", "--out", "model", code=code, cwd=tmp_path)
+    (message,) = result.stderr.decode().splitlines()
+    assert "pip install" in message and "[train]" in message
+
+
+def test_thai_needs_no_extra(run):
+    code = "import sys; sys.modules['pythainlp'] = None; from hybridnorm.cli import main; main()"
+    assert run("normalize", "--lang", "th", "ขอโทด", code=code).stdout.decode() == "ขอโทษ\n"

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from hybridnorm import Normalizer, normalize
-from hybridnorm.loading import load_model
+from hybridnorm.engine import load_engine
 from hybridnorm.text.edits import Edit, Suggestion
 
 CHANGED = [
@@ -110,8 +110,8 @@ def test_the_users_entries_keep_their_case():
 
 
 def polish(text, edits=(), doubts=()):
-    model = load_model("en")
-    return model.prose.polish(model.tokenizer(text), [], list(edits), list(doubts))
+    engine = load_engine("en")
+    return engine.prose.polish(engine.model.tokenizer(text), [], list(edits), list(doubts))
 
 
 def test_an_edit_that_gets_a_capital_stays_one_edit():
@@ -160,6 +160,6 @@ def test_edits_are_in_order_and_leave_shielded_spans_alone(lang):
 
 @pytest.mark.parametrize("lang", ["en", "fr", "id", "th"])
 def test_nothing_spelt_out_is_obscene(lang):
-    rules = load_model(lang).rules
+    rules = load_engine(lang).model.rules
     assert rules.prose
     assert not [text for text in rules.prose.values() if rules.is_obscene(text.strip("()"))]

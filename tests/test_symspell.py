@@ -3,13 +3,14 @@ import random
 import pytest
 from symspellpy import SymSpell, Verbosity
 
-from hybridnorm.candidates import gather, spelling
-from hybridnorm.loading import load_model
+from hybridnorm.candidates import search
+from hybridnorm.engine import load_engine
+from hybridnorm.text import spelling
 
 
 @pytest.fixture(scope="module")
 def lexicon():
-    return load_model("en").lexicon
+    return load_engine("en").model.lexicon
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +22,7 @@ def reference(lexicon):
 
 
 @pytest.mark.parametrize("distance", [1, 2])
-def test_the_index_in_sqlite_answers_as_symspellpy_does(lexicon, reference, distance):
+def test_our_index_answers_as_symspellpy_does(lexicon, reference, distance):
     chance = random.Random(distance)
     typos = ["u", "teh", "the", "gr8", "dont", "caf\xe9", "internationalisatoin", "qqqqqqq"]
     for word in chance.sample(list(lexicon.targets), 300):
@@ -33,4 +34,4 @@ def test_the_index_in_sqlite_answers_as_symspellpy_does(lexicon, reference, dist
     for typo in typos:
         expected = [found.term for found in reference.lookup(typo, Verbosity.ALL, distance)]
         # symspellpy lists some one-letter words twice, the second time at too great a distance.
-        assert gather.symspell(typo, lexicon, distance) == list(dict.fromkeys(expected)), typo
+        assert search.symspell(typo, lexicon, distance) == list(dict.fromkeys(expected)), typo

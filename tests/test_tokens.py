@@ -2,6 +2,7 @@ import pytest
 
 from hybridnorm import normalize
 from hybridnorm.languages import LANGUAGES
+from hybridnorm.text.patterns import PATTERNS
 from hybridnorm.text.tokens import Tokenizer, fold, is_word
 
 tokenize = Tokenizer(LANGUAGES["en"])
@@ -46,6 +47,13 @@ SHIELDED = [
     "R&D",
     "AT&T;",
     "C++",
+    "sendMsg",
+    "msg[u]",
+    "std::msg",
+    "msg->txt",
+    "haven\\'t",
+    "haven′t",
+    "can&apos;t",
     "2:30",
     "4,200.20",
     "$2",
@@ -112,3 +120,17 @@ def test_a_key_ignores_case_composition_and_the_shape_of_apostrophes():
 def test_what_is_a_word():
     assert all(map(is_word, ["gr8", "don’t", "e-mail", "w/o", "cafe\u0301", "น้ำ"]))
     assert not any(map(is_word, ["a_b", "a.com", "@u", "!", "😀", "o" * 61]))
+
+
+@pytest.mark.parametrize("pattern", PATTERNS, ids=lambda pattern: pattern.name)
+def test_the_example_of_each_pattern_is_one_token_and_stays(pattern):
+    assert tokenize(f"{pattern.example} pls").tokens == [pattern.example, "pls"]
+    assert normalize(f"{pattern.example} tmrw") == f"{pattern.example} tomorrow"
+
+
+@pytest.mark.parametrize(
+    "start, end, tokens", [(0, 2, "ab"), (1, 4, "ab cd"), (2, 3, ""), (3, 6, "cd ,"), (5, 6, ",")]
+)
+def test_the_tokens_that_a_span_touches(start, end, tokens):
+    message = tokenize("ab cd, ef")
+    assert [message.tokens[i] for i in message.touched(start, end)] == tokens.split()

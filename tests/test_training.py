@@ -1,7 +1,9 @@
 """Training, on a made-up language whose texters drop vowels and write k for qu."""
 
 import gzip
+import lzma
 import random
+import re
 import shutil
 from pathlib import Path
 
@@ -10,14 +12,15 @@ from click.testing import CliRunner
 
 from hybridnorm import Normalizer
 from hybridnorm.cli import main
+from hybridnorm.engine import load_engine
 from hybridnorm.languages import language_of
-from hybridnorm.loading import load_model
-from hybridnorm.store.folder import checksums, read_json
+from hybridnorm.model.folder import checksums, read_json, read_manifest
 from hybridnorm.text.tokens import Tokenizer
 from hybridnorm.training.convention import conform
 from hybridnorm.training.labelled import read_messages
 from hybridnorm.training.phrases import mine_phrases
 
+FIXTURES = Path(__file__).parent / "fixtures"
 WORDS = "quelo quima parondo selvita montaro belisco fardina gulpeno trasilo vencura".split()  # noqa: SIM905
 SHORT = {"quelo": "kelo", "quima": "kima", "parondo": "prnd", "selvita": "slvt", "montaro": "mtr"}
 
@@ -35,8 +38,8 @@ def write_tokens(path, count=120):
     return path
 
 
-def train(*arguments, out):
-    arguments = ["train", *map(str, arguments), "--lang", "zz", "--out", str(out)]
+def train(*arguments, out, lang="zz"):
+    arguments = ["train", *map(str, arguments), "--lang", lang, "--out", str(out)]
     return CliRunner().invoke(main, arguments, env={"HYBRIDNORM_CORPORA": None})
 
 
@@ -52,7 +55,8 @@ def test_one_file_is_enough(trained):
     folder, output = trained
     assert Normalizer(model=folder).normalize("Kelo prnd gulpeno!") == "Quelo parondo gulpeno!"
     assert Normalizer(model=folder, style="prose").normalize("mtr kima") == "Montaro quima."
-    assert float(output.rpartition(": ")[2]) > 90
+    score, low, high = map(float, re.search(r": (\S+) \(95%: (\S+) to (\S+)\)", output).groups())
+    assert 85 < low <= score <= high
 
 
 def test_a_model_holds_no_rules_and_no_pickle(trained):
@@ -81,7 +85,7 @@ def test_pairs_with_corpora_and_rules(tmp_path):
     shutil.rmtree(tmp_path / "rules")
     normalizer = Normalizer(model=tmp_path / "model")
     assert normalizer.normalize("vv slvt trasilo") == "vencura selvita trasilo"
-    assert read_json(tmp_path / "model", "habits")["labels"]["kelo"].keys() == {"quelo"}
+    assert read_json(tmp_path / "model", "labels")["counts"]["kelo"].keys() == {"quelo"}
     assert list((tmp_path / "model.cache").glob("lexicon-*"))
 
 
@@ -104,12 +108,62 @@ def test_other_files_are_not_replaced(tmp_path):
     assert (tmp_path / "a.norm").exists()
 
 
-def test_the_model_of_the_first_release_opens(tmp_path):
-    # Never regenerated: it stands for what users trained with that release.
-    folder = shutil.copytree(Path(__file__).parent / "fixtures" / "model-1.0", tmp_path / "model")
-    assert Normalizer(model=folder).normalize("Kelo prnd gulpeno!") == "Quelo parondo gulpeno!"
-    assert Normalizer(model=folder, style="prose").normalize("mtr kima") == "Montaro quima."
-    assert Normalizer(model=folder).suggest("fardna")[0].text == "fardina"
+def test_another_programs_model_json_is_no_model_of_ours(tmp_path):
+    (tmp_path / "model.json").write_text('{"format": 1, "files": {"main.py": {"size": 1}}}')
+    (tmp_path / "main.py").write_text("x")
+    assert "holds other files" in train(write_tokens(tmp_path / "a.norm"), out=tmp_path).output
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.norm", "main.py", "model.json"]
+
+
+def test_only_the_files_of_the_old_model_are_replaced(trained, tmp_path):
+    out = shutil.copytree(FIXTURES / "model-1.0", tmp_path / "project")
+    theirs = ["notes.txt", "phrasebook.db", "backup.json.xz", "rules/mine.tsv"]
+    for name in theirs:
+        (out / name).parent.mkdir(exist_ok=True)
+        (out / name).write_text(name)
+    assert train(write_tokens(out / "a.norm"), out=out).exit_code == 0
+    assert [(out / name).read_text() for name in theirs] == theirs
+    assert (out / "a.norm").exists() and not (out / "habits.json.xz").exists()
+    assert read_manifest(out) == read_manifest(trained[0])
+
+
+def test_a_word_that_one_message_holds_is_not_stored(tmp_path):
+    secrets = ["hunterzq", "vrbanekova", "qwixtrel"]
+    message = [
+        ("kelo", "quelo"),
+        *[(secrets[0],) * 2] * 4,
+        ("vrbnkv", secrets[1]),
+        ("slvtaa", "selvita"),
+    ]
+    path = write_tokens(tmp_path / "a.norm")
+    with path.open("a") as file:  # the same message twice is still one message
+        file.write(2 * ("\n" + "".join(f"{raw}\t{normal}\n" for raw, normal in message)))
+    corpus = tmp_path / "corpora" / "noisy" / "a.txt"
+    corpus.parent.mkdir(parents=True)
+    corpus.write_text(
+        "".join(f"Kelo {secrets[2]} {secrets[2]}.\nkelo prnd {n}.\n" for n in range(50))
+    )
+    assert train(path, "--corpora", corpus.parents[1], out=tmp_path / "model").exit_code == 0
+    stored = b"".join(lzma.decompress(p.read_bytes()) for p in (tmp_path / "model").glob("*.xz"))
+    assert [word for word in secrets if word.encode() in stored] == []
+    assert b"slvtaa" in stored
+
+
+def test_a_language_that_wordfreq_lacks_gets_no_other_languages_words():
+    from hybridnorm.training.dictionary import frequencies
+
+    assert frequencies(language_of("sw"), None) == {}
+    assert "nije" in frequencies(language_of("hr"), None)
+
+
+def test_english_needs_no_system_dictionary(tmp_path, monkeypatch):
+    from hybridnorm.training import dictionary
+
+    monkeypatch.setattr(dictionary, "_SCOWL", tmp_path / "missing")
+    monkeypatch.setattr(dictionary, "_FREQUENT", 3000)
+    result = train(write_tokens(tmp_path / "a.norm"), out=tmp_path / "model", lang="en")
+    assert result.exit_code == 0, result.output
+    assert Normalizer(model=tmp_path / "model").normalize("kelo prnd") == "quelo parondo"
 
 
 def labelled(tmp_path, *lines):
@@ -130,4 +184,9 @@ def test_a_phrase_needs_three_different_messages(tmp_path):
 
 def test_labels_are_brought_to_our_convention(tmp_path):
     (message,) = labelled(tmp_path, "gonna buy colour paintt\tgonna buy color paint")
-    assert conform(message, load_model("en")).labels == ["going to", "buy", "colour", "paint"]
+    assert conform([message], load_engine("en").model)[0].labels == [
+        "going to",
+        "buy",
+        "colour",
+        "paint",
+    ]

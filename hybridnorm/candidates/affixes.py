@@ -3,6 +3,9 @@
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 
+from hybridnorm.languages import Language
+from hybridnorm.text.spelling import substituted
+
 
 def strip_clitic(word: str, clitics: Sequence[str], known: Container[str]) -> str:
     """The known stem that a clitic follows in this word, or ""."""
@@ -24,13 +27,21 @@ def with_clitics(
     forms: Sequence[str], clitics: Sequence[str], known: Container[str], usual: Mapping[str, str]
 ) -> Iterator[str]:
     """A known or familiar stem with a clitic, which may be shortened too: rmhny, rumahnya."""
-    for form in forms if clitics else ():
+    for form in forms:
         for cut in range(max(len(form) - 4, 2), len(form)):
             stem, ending = form[:cut], form[cut:]
             stem = usual.get(stem, stem if stem in known or stem[-1] != stem[-2] else stem[:-1])
             for clitic in clitics:
                 if stem in known and clitic in (ending, usual.get(ending), ending + clitic[-1]):
                     yield stem + clitic
+
+
+def formal(word: str, language: Language) -> list[str]:
+    """What the word would be with standard parts in the place of its informal ones."""
+    forms = {word}
+    for rules in (language.informal_prefixes, language.informal_stems, language.informal_suffixes):
+        forms |= {substituted(form, (rule,)) for form in forms for rule in rules}
+    return sorted(forms - {word})
 
 
 def elided(
@@ -46,7 +57,7 @@ def elided(
 
 def doubled(word: str, marks: str, known: Container[str], usual: Mapping[str, str]) -> list[str]:
     """The stem written twice, with any suffix after it and any prefix only once: teman2."""
-    match = re.fullmatch(rf"([^\W\d]{{2,}}?)[{marks}]([^\W\d]*)", word) if marks else None
+    match = re.fullmatch(rf"([^\W\d]{{2,}}?)[{marks}]([^\W\d]*)", word)
     if not match:
         return []
     stem, suffix = usual.get(match[1], match[1]), usual.get(match[2], match[2])

@@ -15,10 +15,15 @@ class Neighbour(NamedTuple):
     sources: int = 0
 
 
-def pack(neighbours: dict[str, Neighbour]) -> str:
+Near = dict[str, Neighbour]
+
+
+def pack(neighbours: Near) -> str:
     return "|".join(f"{word}:{n.similarity}:{n.sources}" for word, n in neighbours.items())
 
 
-def unpack(packed: str) -> dict[str, Neighbour]:
-    rows = (row.split(":") for row in packed.split("|") if row)
+def unpack(packed: str) -> Near:
+    if not packed:
+        return {}
+    rows = (row.split(":") for row in packed.split("|"))
     return {word: Neighbour(int(similarity), int(sources)) for word, similarity, sources in rows}

@@ -2,19 +2,19 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
+from functools import cached_property
 from itertools import combinations, groupby
 from math import log
 
 from rapidfuzz.distance import Levenshtein
+
+from hybridnorm.model import Rewrites
 
 LONGEST_SOURCE = 5
 # The log probability of a rewrite that training never saw, for each character in it.
 _UNSEEN = -5.0
 # Single rewrites tried on a word, and how many of the best are also tried in pairs.
 _SINGLES, _PAIRED = 24, 9
-
-# source -> replacement -> (log P(replacement | source), log P(source | replacement))
-Rewrites = dict[str, dict[str, tuple[float, float]]]
 
 
 def differences(word: str, standard: str) -> Iterator[list[tuple[str, str]]]:
@@ -62,9 +62,12 @@ def learn(pairs: Iterable[tuple[str, str]]) -> Rewrites:
 class Rewriter:
     def __init__(self, rewrites: Rewrites) -> None:
         self.rewrites = rewrites
-        self._likely = {
+
+    @cached_property
+    def _likely(self) -> dict[str, list[tuple[float, str]]]:
+        return {
             old: sorted(((odds[0], new) for new, odds in news.items()), reverse=True)[:3]
-            for old, news in rewrites.items()
+            for old, news in self.rewrites.items()
         }
 
     def propose(self, word: str, known: Container[str]) -> list[str]:

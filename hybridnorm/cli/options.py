@@ -1,29 +1,43 @@
 """The options that every command that normalises text shares."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
 
+from hybridnorm.arguments import read_list
 from hybridnorm.cascade import THRESHOLD
+from hybridnorm.errors import UserError
 from hybridnorm.languages import LANGUAGES
-from hybridnorm.normalizer import STYLES, Normalizer
+from hybridnorm.normalizer import AUTO, STYLES, Normalizer
+
+_LANGUAGES = ", ".join([*LANGUAGES, AUTO])
 
 
 def with_normalizer_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the options of `Normalizer`, and pass its keyword arguments as the first argument."""
 
-    @click.option("--lang", help=f"{', '.join(LANGUAGES)}.  [default: en, or that of --model]")
+    @click.option("--lang", help=f"{_LANGUAGES}.  [default: en, or that of --model]")
     @click.option("--style", type=click.Choice(STYLES), default=STYLES[0], show_default=True)
-    @click.option("--phrases", metavar="PATH", help="Your own entries: .tsv, .csv or a phrasebook.")
+    @click.option("--phrases", metavar="PATH", help="Your own entries: a table or a phrasebook.")
+    @click.option("--vocabulary", metavar="PATH", help="Your own terms, one a line.")
     @click.option("--keep", multiple=True, help="A word or phrase never to change. Repeatable.")
+    @click.option("--keep-file", metavar="PATH", help="More words and phrases to keep, one a line.")
+    @click.option("--keep-pattern", multiple=True, metavar="REGEX", help="Keep what it matches.")
     @click.option("--threshold", default=THRESHOLD, help="Least confidence for a change.")
     @click.option("--model", metavar="DIR", help="A folder written by `hybridnorm train`.")
     @wraps(command)
-    def run(**options: Any) -> None:
-        names = ("lang", "style", "phrases", "keep", "threshold", "model")
-        command({name: options.pop(name) for name in names}, **options)
+    def run(
+        keep: tuple[str, ...], keep_file: str, keep_pattern: tuple[str, ...], **options: Any
+    ) -> None:
+        names = ("lang", "style", "phrases", "vocabulary", "threshold", "model")
+        arguments = {name: options.pop(name) for name in names}
+        listed = read_list(Path(keep_file), arguments["lang"]) if keep_file else []
+        arguments["keep"] = [*keep, *listed, *map(_compiled, keep_pattern)]
+        command(arguments, **options)
 
     return run
 
@@ -37,3 +51,10 @@ def with_normalizer(command: Callable[..., None]) -> Callable[..., None]:
         command(Normalizer(**arguments), **options)
 
     return run
+
+
+def _compiled(pattern: str) -> re.Pattern[str]:
+    try:
+        return re.compile(pattern)
+    except re.error as error:
+        raise UserError(f"--keep-pattern {pattern!r} is no regular expression: {error}") from None

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from hybridnorm.errors import UserError
-from hybridnorm.store.folder import MANIFEST
+from hybridnorm.errors import UserError, import_extra
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
@@ -31,13 +30,10 @@ def command(
     """Train a model from token files or message pairs, and print its held-out score."""
     if not re.fullmatch(r"[a-z]{2,3}(-[A-Za-z]{2,8})?", lang):
         raise UserError(f"--lang must be a lower-case language code such as nl, not {lang!r}")
-    # Training replaces the folder whole.
-    if out.exists() and any(out.iterdir()) and not (out / MANIFEST).exists():
-        raise UserError(f"{out} holds other files; give a new folder, or a model to replace")
-    try:
-        from hybridnorm.training.pipeline import train
-    except ModuleNotFoundError as error:
-        raise UserError('training needs an extra: pip install "hybridnorm[train]"') from error
+    for library in ("faker", "joblib", "scipy", "wordfreq"):
+        import_extra(library, "train")
+    from hybridnorm.training.pipeline import train
+
     cache = out.with_name(f"{out.resolve().name}.cache") if corpora else None
     corpora, rules = _of_language(corpora, lang), _of_language(rules, lang)
     train(files, lang, out, corpora, rules, cache, click.echo)

@@ -4,19 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from hybridnorm.contributions.cases import changed_cases
 from hybridnorm.contributions.glosses import gloss_faults
+from hybridnorm.contributions.safe import other_sense
+from hybridnorm.contributions.trial import try_rows
+from hybridnorm.engine import load_engine
 from hybridnorm.errors import UserError
 from hybridnorm.glosses import GLOSSES
 from hybridnorm.io.text import read_text
 from hybridnorm.languages import LANGUAGES
-from hybridnorm.loading import load_model
 from hybridnorm.model import Model
+from hybridnorm.model.rules import LISTS
 from hybridnorm.paths import RULES
-from hybridnorm.phrasebook.entries import Entry, check_length
+from hybridnorm.phrasebook.entries import WEIGHED, Entry, check_length
 from hybridnorm.phrasebook.tables import read_table, scan_table
-from hybridnorm.store.lexicon import STANDARD
-from hybridnorm.store.rules import Rules
 from hybridnorm.text.tokens import fold, phrase_key
 
 
@@ -44,30 +44,27 @@ def check(path: Path, lang: str | None = None, cases: Sequence[Path] = ()) -> It
 
 def _check_files(files: list[Path], lang: str, cases: Sequence[Path]) -> Iterator[Finding]:
     rows: list[tuple[str, Entry]] = []
+    examples: dict[str, str] = {}
     for path in files:
         try:
-            if path.suffix == ".txt" and path.stem in Rules().lists:
+            if path.suffix == ".txt" and path.stem in LISTS:
                 yield from _check_list(path, lang)
                 continue
             if path.name == GLOSSES:
                 continue
-            for place, entry, _ in scan_table(path, lang):
+            for place, entry, example in scan_table(path, lang):
                 if isinstance(entry, UserError):
                     yield Finding(place, str(entry))
                 else:
                     rows.append((place, entry))
+                    examples[place] = example
         except UserError as error:
             yield Finding("", str(error))
     yield from _clashes(rows)
     try:
-        model = load_model(lang)
+        model = load_engine(lang).model
     except UserError as error:  # a malformed line in rules/ stops the model from loading
         yield Finding("", f"words and test cases of {lang} were not checked: {error}")
-        return
-    try:
-        model.tokenizer  # noqa: B018
-    except UserError as error:  # those who add English phrases need not install the Thai extra
-        yield Finding("", f"words and test cases of {lang} were not checked: {error}", False)
         return
     for path in files:
         if path.name == GLOSSES:
@@ -75,7 +72,7 @@ def _check_files(files: list[Path], lang: str, cases: Sequence[Path]) -> Iterato
     yield from _beside_shipped(rows, files, lang)
     for place, entry in rows:
         yield from (Finding(place, message) for message in _harms(entry, model))
-    yield from map(Finding._make, changed_cases(rows, model, cases))
+    yield from map(Finding._make, try_rows(rows, examples, lang, cases))
 
 
 def _check_glosses(path: Path, model: Model) -> Iterator[Finding]:
@@ -96,9 +93,10 @@ def _check_list(path: Path, lang: str) -> Iterator[Finding]:
 
 
 def _conflict(one: Entry, other: Entry) -> bool:
-    """A form has one row, or readings for the ranker and at most one for the prose style."""
+    """A form has one row, or several readings: at most one usual, and one for the prose style."""
     uses = {one.use, other.use}
-    return one != other and not ("context" in uses and uses <= {"context", "prose"})
+    is_allowed = uses == {"context"} or (len(uses) == 2 and uses <= {*WEIGHED, "prose"})
+    return one != other and not is_allowed
 
 
 def _clashes(rows: Iterable[tuple[str, Entry]]) -> Iterator[Finding]:
@@ -140,5 +138,5 @@ def _harms(entry: Entry, model: Model) -> Iterator[str]:
         yield str(error)
     if any(map(model.rules.is_obscene, (standard, *model.tokenizer(standard).tokens))):
         yield f"{sms!r} would bring in an obscenity"
-    if use == "safe" and fold(standard) != sms and model.lexicon.get(sms).standard == STANDARD:
-        yield f"{sms!r} would override a standard word; set its use to context"
+    if use == "safe" and fold(standard) != sms and (sense := other_sense(sms, model)):
+        yield f"{sms!r} would override {sense}; set its use to usual or context"

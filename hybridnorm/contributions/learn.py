@@ -4,11 +4,11 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
+from hybridnorm.engine import load_engine
 from hybridnorm.errors import UserError
-from hybridnorm.loading import load_model
 from hybridnorm.normalizer import Normalizer
-from hybridnorm.phrasebook.entries import Entry, make_entry
-from hybridnorm.store.phrases import PhraseIndex
+from hybridnorm.phrasebook.entries import WEIGHED, Entry, make_entry
+from hybridnorm.text.phrases import PhraseTable
 from hybridnorm.text.tokens import fold
 from hybridnorm.training.labelled import read_messages
 from hybridnorm.training.phrases import mine_phrases
@@ -19,21 +19,22 @@ AGREEMENT = 0.75
 
 def learn(path: Path, lang: str, own: list[Entry], support: int) -> Counter[tuple[str, str]]:
     """(sms, standard) that neither we nor `own` give yet, with how many messages hold each."""
-    model = load_model(lang)
+    model = load_engine(lang).model
     messages = read_messages(path, model.tokenizer)
     mined = mine_phrases(messages, support)
-    index = PhraseIndex({sms for sms, _ in mined}, model.language.spaced)
+    table = PhraseTable.of({sms: True for sms, _ in mined}, model.language.spaced)
     seen: Counter[str] = Counter()
     for message, keys, _ in {m.message.text: m for m in messages}.values():
         starts = range(len(keys))
-        seen.update({key for i in starts for _, key in index.matches(keys, message.gaps, i)})
+        seen.update({key for i in starts for _, key, _ in table.matches(keys, message.gaps, i)})
 
     by_length: dict[int, list[tuple[Entry, int]]] = {}
     for (sms, label), count in mined.items():
-        if label in map(fold, model.rules.context.get(sms, ())):
+        rule = model.rules.get(sms)
+        if rule and rule.use in WEIGHED and label in map(fold, rule.readings):
             continue  # we weigh it in context; as an entry, "2" would always become "to"
         # Labels are folded; "I" and "Monday" get their capitals back.
-        standard = " ".join(model.lexicon.get(word).cased or word for word in label.split(" "))
+        standard = model.lexicon.cased(label)
         if count >= AGREEMENT * seen[sms] and not model.rules.is_obscene(standard):
             with suppress(UserError):  # a message may hold what an entry may not
                 entry = make_entry(sms, standard, "safe", lang)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TextIO
 
 from hybridnorm.errors import UserError
+from hybridnorm.languages import language_of
 
-_CODE_PAGES = {"th": "cp874"}
 _UTF_16 = re.compile(rb"\A\xff\xfe|\A\xfe\xff|[\0\x0e][^\0][\0\x0e][^\0]")
 # What text in each code page never holds: zero bytes, or a letter, mark or emoji in UTF-8.
 _FOREIGN = {
@@ -46,7 +46,7 @@ def open_text(
     path: Path, lang: str | None = None, newline: str | None = None, unicode_only: bool = False
 ) -> Iterator[TextIO]:
     """Open a file in UTF-8, in UTF-16 or, unless `unicode_only`, in the code page of `lang`."""
-    encoding = _encoding(path, _CODE_PAGES.get(lang or "", "cp1252"), unicode_only)
+    encoding = _encoding(path, language_of(lang or "").code_page, unicode_only)
     with path.open(encoding=encoding, newline=newline) as stream:
         try:
             yield stream

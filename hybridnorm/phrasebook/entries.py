@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from hybridnorm.errors import UserError
 from hybridnorm.languages import language_of
+from hybridnorm.text.phrases import LONGEST_PHRASE
 from hybridnorm.text.tokens import Tokenizer, phrase_key
 
-LONGEST_PHRASE = 8
 LONGEST_SIDE = 500
 _FAULTS_NAMED = 20
 USES = ("safe", "usual", "context", "prose", "keep")
@@ -28,6 +28,10 @@ class Entry(NamedTuple):
     # Empty in a keep-entry.
     standard: str
     use: str = "safe"
+
+
+class EntriesByLanguage(dict[str, list[Entry]]):
+    """Valid entries of each language, as a phrasebook has them, but in memory."""
 
 
 def plain(name: str, text: str) -> str:

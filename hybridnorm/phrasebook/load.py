@@ -13,10 +13,6 @@ Source = Mapping[str, str] | Sequence[Entry] | str | os.PathLike[str]
 _WRONG_TYPE = "phrases must map strings to strings, or be the path of a file"
 
 
-class EntriesByLanguage(dict[str, list[Entry]]):
-    """The entries of each language, as a phrasebook has them, but in memory."""
-
-
 def load_phrases(source: Source, lang: str) -> list[Entry]:
     """Valid entries, one for each phrase. In a mapping, an empty value keeps the phrase."""
     return own_entries(scan_phrases(source, lang))
@@ -29,8 +25,6 @@ def scan_phrases(source: Source, lang: str) -> Iterable[tuple[str, Entry | UserE
         if path.suffix.lower() in SUFFIXES + OTHER_SUFFIXES:
             return ((row.place, row.entry) for row in scan_table(path, lang))
         return ((str(path), entry) for entry in Phrasebook.existing(path).entries(lang))
-    if isinstance(source, EntriesByLanguage):
-        source = source.get(lang, [])
     if isinstance(source, Mapping):
         source = [Entry(sms, standard, "") for sms, standard in source.items()]
     if not isinstance(source, list | tuple):

@@ -1,125 +1,100 @@
-"""What can be said of a word and a reading of it without seeing the message."""
+"""What can be said of a word and a reading of it without seeing the message.
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+Trained weights refer to features by place, so a new feature goes at the end of its group, and
+`model/migration.py` gives it no weight in older models.
+"""
+
+from collections.abc import Container, Mapping, Sequence
+from functools import lru_cache, partial
 from math import log1p
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import OSA, JaroWinkler, LCSseq, Levenshtein, Postfix, Prefix
 
-from hybridnorm.candidates import neighbours
-from hybridnorm.candidates.affixes import strip_clitic
+from hybridnorm.candidates import affixes, neighbours
 from hybridnorm.candidates.rewrite import Rewriter
-from hybridnorm.candidates.spelling import bare, skeleton, squeezed, unstretched
-from hybridnorm.languages import Language
-from hybridnorm.ranking.ngrams import SPECIAL, Ngrams, ngram_form
-from hybridnorm.store.lexicon import RARE, STANDARD, Lexeme, Lexicon
+from hybridnorm.model import Model
+from hybridnorm.model.bigrams import SPECIAL, bigram_form
+from hybridnorm.model.lexicon import RARE, STANDARD, Lexeme
+from hybridnorm.model.rules import Rule
+from hybridnorm.model.weights import PAIR_WIDTH, WIDTH, WORD_WIDTH
+from hybridnorm.text.spelling import adjacent_keys, bare, skeleton, squeezed, trigrams, unstretched
+from hybridnorm.text.tokens import fold
 
-_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
-_KEYS = {key: (y, x + y / 2) for y, row in enumerate(_ROWS) for x, key in enumerate(row)}
-_ADJACENT = {
-    a + b
-    for a, (y, x) in _KEYS.items()
-    for b, (v, u) in _KEYS.items()
-    if a != b and abs(y - v) <= 1 and abs(x - u) <= 1
-}
-
-WORD_WIDTH, READING_WIDTH, PAIR_WIDTH = 24, 14, 30
-# The last feature is the log of the reading's prior, which `Analyst` fills in.
-WIDTH = WORD_WIDTH + READING_WIDTH + PAIR_WIDTH + 1
+# Tenths of the log probability of three letters in a row that training never saw.
+UNSEEN_TRIGRAM = -90
+# The weights know nothing of a user's terms, so a term passes for a word about this common.
+_AS_A_TERM = {"standard": STANDARD, "clean": 100, "noisy": 300, "zipf": 40}
 
 
-def adjacent_keys(letter: str) -> list[str]:
-    return [key for key in _KEYS if letter + key in _ADJACENT]
+class Evidence(NamedTuple):
+    """What the tables hold for one word."""
+
+    # How often it was given each label.
+    labels: Mapping[str, int]
+    rule: Rule | None
+    # Those of its readings that are a user's terms.
+    terms: Container[str] = ()
 
 
-def parts_of(text: str) -> list[str]:
-    """The words of a reading. An elision (j', qu') is a word of its own."""
-    return [text] if text.isalnum() else text.replace("'", "' ").replace("-", " ").split() or [text]
+class Reading(NamedTuple):
+    """What is true of a reading whichever word it is a reading of."""
+
+    # The bigram numbers of its first and its last word.
+    ends: tuple[int, int]
+    features: tuple[float, ...]
+    letters: str
+    squeezed: str
+    skeleton: str
+    phones: str
+    initials: str
 
 
 class Describer:
     """Turns a word's readings into rows of numbers, for training and at run time alike."""
 
-    def __init__(
-        self, lexicon: Lexicon, ngrams: Ngrams, language: Language, normal_forms: Mapping[str, int]
-    ) -> None:
-        self._lexicon, self._ngrams = lexicon, ngrams
-        self._vowels, self._clitics = language.vowels, language.clitics
-        self._normal_forms = normal_forms
+    def __init__(self, model: Model, normal_forms: Mapping[str, int], usual: Mapping[str, str]):
+        self._model, self._lexicon, self._language = model, model.lexicon, model.language
+        self._normal_forms, self._usual = normal_forms, usual
+        self._adjacent = adjacent_keys(model.language.keyboard)
+        self._formal = lru_cache(maxsize=10)(partial(affixes.formal, language=model.language))
         self._reading = lru_cache(maxsize=5_000)(self._describe_reading)
 
-    def lexemes(self, text: str) -> list[Lexeme]:
-        """A lexeme for each word of a reading."""
-        get = self._lexicon.get
-        found: list = []
-        for word in text.split():
-            whole = get(word)
-            if not whole.zipf and (
-                stem := strip_clitic(word, self._clitics, self._lexicon.targets)
-            ):
-                whole = get(stem)._replace(
-                    word=word, standard=RARE, sound="", zipf=10, noisy=0, clean=0
-                )
-            found += [whole] if whole.id or whole.standard else map(get, parts_of(word))
-        return found or [Lexeme(text)]
-
-    def numbers(self, text: str) -> tuple[int, int]:
-        """The n-gram numbers of a reading's first and last word."""
-        form = ngram_form(text.partition(" ")[0])
-        if form in SPECIAL and " " not in text:
-            return SPECIAL.index(form), SPECIAL.index(form)
-        parts = self.lexemes(text)
-        return parts[0].id, parts[-1].id
-
-    def _describe_reading(self, text: str) -> tuple:
-        parts = self.lexemes(text)
-        rarest = min(parts, key=lambda part: (part.standard, part.zipf))
-        together = (0.0, 0.0)
-        if len(parts) > 1 and parts[0].id and parts[1].id:
-            together = self._ngrams.together(parts[0].id, parts[1].id)
-        row = (
-            *together,
-            len(parts) == 2 and parts[1].word.startswith(parts[0].word),
-            rarest.standard == STANDARD,
-            rarest.standard == RARE,
-            log1p(rarest.clean),
-            log1p(rarest.noisy),
-            rarest.zipf / 10,
-            rarest.capitals / 100,
-            min(len(parts), 4),
-            "'" in text,
-            log1p(self._normal_forms.get(text, 0)),
-        )
-        letters = bare(text)
-        phones = "".join([part.sound or self._lexicon.pronounce(part.word) for part in parts])
-        initials = "".join([part.word[0] for part in parts])
-        shapes = squeezed(letters), skeleton(letters, self._vowels), phones, initials
-        return self.numbers(text), row, letters, *shapes
-
     def describe(
-        self,
-        lexeme: Lexeme,
-        readings: Sequence[str],
-        labels: Mapping[str, int],
-        ruled: Sequence[str],
-        usual: Mapping[str, str],
-        rewriter: Rewriter,
-    ) -> np.ndarray:
-        """A row for each reading, the first being the word itself: the n-gram numbers of its
-        first and last word, then the bits of WIDTH half-precision features.
+        self, lexeme: Lexeme, texts: Sequence[str], evidence: Evidence, rewriter: Rewriter
+    ) -> tuple[list[tuple[int, int]], np.ndarray]:
+        """The ends and the features of each reading. The first reading is the word itself."""
+        readings = [self._reading(text, text in evidence.terms) for text in texts]
+        forms, near = unstretched(lexeme.word), neighbours.unpack(lexeme.neighbours)
+        total = sum(evidence.labels.values()) + 0.5
+        rows = []
+        for text, reading in zip(texts, readings, strict=True):
+            count = evidence.labels.get(text, 0)
+            row: tuple[float, ...] = (log1p(count), count / total)
+            if text == lexeme.word:
+                row += (True, *(0,) * (PAIR_WIDTH - 1))
+            else:
+                row += self._vouched(text, evidence.rule, near)
+                row += self._likeness(forms[0], text, readings[0], reading, lexeme.sound)
+                row += rewriter.score(forms[0], text)
+                row += self._relation(lexeme, forms, text, reading, evidence.rule)
+            rows.append(reading.features + row)
+        features = np.zeros((len(rows), WIDTH), np.float16)
+        features[:, :WORD_WIDTH] = self._word(lexeme, forms[0], readings[0].letters, evidence, near)
+        # The last column is for the log of the reading's prior.
+        features[:, WORD_WIDTH:-1] = rows
+        return [reading.ends for reading in readings], features
 
-        `labels` counts how the word was labelled; `ruled` holds its readings in rules/.
-        """
-        word = lexeme.word
-        _, _, letters, squeeze, consonants, _, _ = self._reading(word)
-        forms, total = unstretched(word), sum(labels.values())
-        short = forms[0]
-        # What the word becomes once it is no longer stretched, or by way of a familiar variant.
-        plain = {form for form in forms if form != word}
-        familiar = {usual[form] for form in plain if form in usual}
-        near, classes = neighbours.unpack(lexeme.neighbours), self._ngrams.classes
-        about_word = (
+    def _word(
+        self, lexeme: Lexeme, short: str, letters: str, evidence: Evidence, near: neighbours.Near
+    ) -> tuple[float, ...]:
+        word, labels, rule = lexeme.word, evidence.labels, evidence.rule
+        total, runs = sum(labels.values()), trigrams(short)
+        in_words, in_names = (
+            [table.get(run, UNSEEN_TRIGRAM) for run in runs] for table in self._lexicon.trigrams
+        )
+        return (
             min(len(short), 12),
             len(word) == 1,
             len(word) == 2,
@@ -135,73 +110,149 @@ class Describer:
             word.isdigit(),
             short != word,
             word[-2:] == word[-1] * 2,
-            sum(map(letters.count, self._vowels)) / (len(letters) or 1),
+            sum(map(letters.count, self._language.vowels)) / (len(letters) or 1),
             "-" in word or "/" in word,
             "'" in word,
             " " in word,
-            all(part.standard for part in self.lexemes(word)),
+            all(part.standard for part in parts_of(word, self._model)),
             log1p(total),
             (total - labels.get(word, 0)) / (total + 0.5),
-            bool(ruled),
-            max((n.similarity for n in near.values()), default=0) / 100,
+            bool(rule and rule.readings),
+            max([similarity for similarity, _ in near.values()], default=0) / 100,
+            rule is not None and rule.use == "usual",
+            rule is not None and rule.use == "safe",
+            word in self._model.rules.units,
+            bool(lexeme.cased),
+            # Typos hold runs of letters that no word has; names, runs that other names have.
+            sum(in_words) / len(runs) / 10,
+            min(in_words) / 10,
+            sum(in_names) / len(runs) / 10,
+            min(in_names) / 10,
         )
-        numbers, rows = [], []
-        for text in readings:
-            ends, about_reading, other, other_squeeze, other_consonants, phones, initials = (
-                self._reading(text)
-            )
-            count = labels.get(text, 0)
-            numbers.append(ends)
-            row = (*about_reading, log1p(count), count / (total + 0.5))
-            if text == word:
-                rows.append((*row, True, *(0,) * (PAIR_WIDTH - 1)))
-                continue
-            similarity, sources = near.get(text, (0, 0))
-            common = LCSseq.similarity(short, text)
-            start, distance = Prefix.similarity(short, text), OSA.distance(short, text)
-            end = Postfix.similarity(short, text)
-            about_pair = (
-                False,
-                text in ruled,
-                similarity / 100,
-                bool(sources & neighbours.CLUSTER),
-                bool(sources & neighbours.MINED),
-                bool(sources & neighbours.LISTED),
-                min(distance, 6),
-                distance == 1,
-                min(len(short) - common, 6),
-                min(len(text) - common, 6),
-                JaroWinkler.similarity(short, text),
-                min(start, 4),
-                min(end, 4),
-                start == len(short),
-                start == len(text),
-                letters == other,
-                squeeze == other_squeeze,
-                consonants == other_consonants,
-                letters == initials,
-                len(short) == len(text) and sorted(short) == sorted(text),
-                distance == 1 and _is_slip(short, text, start),
-                bool(phones) and phones == lexeme.sound,
-                Levenshtein.normalized_similarity(lexeme.sound, phones) if phones else 0,
-                all(c in self._vowels for c in set(other) ^ set(letters)),
-                *rewriter.score(short, text),
-                lexeme.id > 0 and classes[lexeme.id] == classes[ends[0]],
-                text in plain,
-                text in familiar,
-            )
-            rows.append((*row, *about_pair))
-        block = np.zeros((len(rows), 2 + WIDTH), np.uint16)
-        block[:, :2] = numbers
-        features = block[:, 2:].view(np.float16)
-        features[:, :WORD_WIDTH] = about_word
-        features[:, WORD_WIDTH:-1] = rows
-        return block
+
+    def _describe_reading(self, text: str, is_term: bool) -> Reading:
+        parts = parts_of(text, self._model)
+        if is_term:
+            parts = [p if p.zipf > 40 else p._replace(**_AS_A_TERM) for p in parts]  # type: ignore[arg-type]
+        rarest = min(parts, key=lambda part: (part.standard, part.zipf))
+        together = [0.0, 0.0]
+        if len(parts) > 1 and parts[0].id and parts[1].id:
+            pair = self._model.bigrams.associate(np.array([parts[0].id]), np.array([parts[1].id]))
+            together = pair[0, [1, 3]].tolist()
+        features = (
+            *together,
+            len(parts) == 2 and parts[1].word.startswith(parts[0].word),
+            rarest.standard == STANDARD,
+            rarest.standard == RARE,
+            log1p(rarest.clean),
+            log1p(rarest.noisy),
+            rarest.zipf / 10,
+            rarest.capitals / 100,
+            min(len(parts), 4),
+            "'" in text,
+            log1p(self._normal_forms.get(text, 0)),
+        )
+        letters = bare(text)
+        return Reading(
+            ends_of(text, parts),
+            features,
+            letters,
+            squeezed(letters),
+            skeleton(letters, self._language.vowels),
+            "".join([part.sound or self._lexicon.pronounce(part.word) for part in parts]),
+            "".join([part.word[0] for part in parts]),
+        )
+
+    def _vouched(self, text: str, rule: Rule | None, near: neighbours.Near) -> tuple[float, ...]:
+        """Which tables list the reading for this word."""
+        similarity, sources = near.get(text, (0, 0))
+        return (
+            False,  # true only for the word itself
+            rule is not None and text in map(fold, rule.readings),
+            similarity / 100,
+            bool(sources & neighbours.CLUSTER),
+            bool(sources & neighbours.MINED),
+            bool(sources & neighbours.LISTED),
+        )
+
+    def _likeness(
+        self, short: str, text: str, word: Reading, reading: Reading, sound: str
+    ) -> tuple[float, ...]:
+        """How alike the two are in spelling and sound. `short` is the word, unstretched."""
+        common, distance = LCSseq.similarity(short, text), OSA.distance(short, text)
+        start = Prefix.similarity(short, text)
+        return (
+            min(distance, 6),
+            distance == 1,
+            min(len(short) - common, 6),
+            min(len(text) - common, 6),
+            JaroWinkler.similarity(short, text),
+            min(start, 4),
+            min(Postfix.similarity(short, text), 4),
+            start == len(short),
+            start == len(text),
+            word.letters == reading.letters,
+            word.squeezed == reading.squeezed,
+            word.skeleton == reading.skeleton,
+            word.letters == reading.initials,
+            len(short) == len(text) and sorted(short) == sorted(text),
+            distance == 1 and self._is_next_key(short, text, start),
+            bool(sound) and reading.phones == sound,
+            Levenshtein.normalized_similarity(sound, reading.phones) if reading.phones else 0,
+            not (set(word.letters) ^ set(reading.letters)).difference(self._language.vowels),
+        )
+
+    def _relation(
+        self, lexeme: Lexeme, forms: list[str], text: str, reading: Reading, rule: Rule | None
+    ) -> tuple[float, ...]:
+        """The ways in which the word may have been made from the reading."""
+        word, class_of = lexeme.word, self._model.bigrams.class_of
+        plain = [form for form in forms if form != word]
+        plurals = self._language.plurals
+        return (
+            lexeme.id > 0 and class_of[lexeme.id] == class_of[reading.ends[0]],
+            text in plain,
+            text in map(self._usual.get, plain),
+            rule is not None and rule.use in ("usual", "safe") and text == fold(rule.readings[0]),
+            # The ending that was typed is seldom the slip.
+            word.endswith(plurals) != text.endswith(plurals),
+            word[-1] == text[-1],
+            OSA.normalized_distance(forms[0], text),
+            " " in text and len(text) == len(word),
+            text in self._formal(forms[-1]),
+        )
+
+    def _is_next_key(self, typed: str, meant: str, at: int) -> bool:
+        """Whether the first differing letter is a key beside one that was meant."""
+        if len(typed) < len(meant):
+            return False
+        first = at - 1 if len(typed) > len(meant) and at else at
+        beside = self._adjacent.get(typed[at : at + 1], "")
+        return any(letter in beside for letter in meant[first : at + 1])
 
 
-def _is_slip(typed: str, meant: str, at: int) -> bool:
-    """Whether the first differing letter is a key beside one that was meant."""
-    return len(typed) >= len(meant) and any(
-        typed[at : at + 1] + letter in _ADJACENT
-        for letter in meant[max(at - (len(typed) > len(meant)), 0) : at + 1]
-    )
+def parts_of(text: str, model: Model) -> list[Lexeme]:
+    """A lexeme for each word of a reading. An elision (j', qu') is a word of its own."""
+    lexicon, clitics = model.lexicon, model.language.clitics
+    parts: list[Lexeme] = []
+    for word in text.split():
+        whole = lexicon.get(word)
+        if clitics and not whole.zipf:
+            stem = affixes.strip_clitic(word, clitics, lexicon.targets)
+            if stem:
+                whole = lexicon.get(stem)
+                whole = whole._replace(
+                    word=word, standard=RARE, sound="", zipf=10, noisy=0, clean=0
+                )
+        if whole.id or whole.standard or word.isalnum():
+            parts.append(whole)
+        else:
+            parts += map(lexicon.get, word.replace("'", "' ").replace("-", " ").split())
+    return parts or [Lexeme(text)]
+
+
+def ends_of(text: str, parts: list[Lexeme]) -> tuple[int, int]:
+    """The bigram numbers of a reading's first and last word."""
+    if not text.isalpha() and (form := bigram_form(text)) in SPECIAL and " " not in text:
+        return SPECIAL.index(form), SPECIAL.index(form)
+    return parts[0].id, parts[-1].id

@@ -1,27 +1,49 @@
-"""The forward pass of the small network that scores a reading."""
+"""The forward pass of the small networks that score a reading."""
 
 from math import exp
+from typing import NamedTuple
 
 import numpy as np
 
-from hybridnorm.store.folder import Arrays
-
-WEIGHTS = ("w1", "b1", "embeddings", "w2", "b2", "w3")
-# numpy converts a Python number on every call, which takes as long as the call itself.
-_ZERO = np.zeros((), np.float32)
+from hybridnorm.model.folder import Arrays
 
 
-def layers(weights: Arrays, rows: np.ndarray, slots: np.ndarray | None) -> list[np.ndarray]:
-    """Both hidden layers and the scores. `slots` picks class embeddings to add to the first."""
-    first = rows.dot(weights["w1"])
-    first += weights["b1"]
-    if slots is not None:
-        first += np.add.reduce(weights["embeddings"].take(slots, 0))
-    np.maximum(first, _ZERO, out=first)
-    second = first.dot(weights["w2"])
+class Batch(NamedTuple):
+    """Questions as numbers. A slot is a row of the embeddings, to be added to the first layer."""
+
+    # A row for each reading.
+    features: np.ndarray
+    reading_slots: np.ndarray
+    # A row for each question.
+    situations: np.ndarray
+    situation_slots: np.ndarray
+    # How many readings each question has.
+    sizes: np.ndarray
+
+
+def prior_layers(weights: Arrays, features: np.ndarray) -> list[np.ndarray]:
+    """Both hidden layers and the scores, of readings on their own."""
+    return _from_first(weights, features @ weights["w1"] + weights["b1"])
+
+
+def ranker_layers(weights: Arrays, batch: Batch) -> list[np.ndarray]:
+    """Both hidden layers and the scores, of readings in their messages."""
+    embeddings = weights["embeddings"]
+    shared = batch.situations @ weights["w_situation"]
+    shared += weights["b1"]
+    shared += np.add.reduce(embeddings.take(batch.situation_slots.T, 0))
+    first = batch.features @ weights["w1"]
+    first += np.add.reduce(embeddings.take(batch.reading_slots.T, 0))
+    first += shared.repeat(batch.sizes, 0)
+    return _from_first(weights, first)
+
+
+def _from_first(weights: Arrays, first: np.ndarray) -> list[np.ndarray]:
+    np.maximum(first, 0, out=first)
+    second = first @ weights["w2"]
     second += weights["b2"]
-    np.maximum(second, _ZERO, out=second)
-    return [first, second, second.dot(weights["w3"])]
+    np.maximum(second, 0, out=second)
+    return [first, second, second @ weights["w3"]]
 
 
 def softmax(scores: list[float]) -> list[float]:
@@ -30,3 +52,15 @@ def softmax(scores: list[float]) -> list[float]:
     odds = [exp(score - top) for score in scores]
     total = sum(odds)
     return [odd / total for odd in odds]
+
+
+def for_use(weights: Arrays) -> Arrays:
+    """The weights in the types that they are used in.
+
+    The last digits of a matrix product depend on the size of the batch. In double precision they
+    are too small to change an answer.
+    """
+    return {
+        name: array.astype(np.float32 if name == "embeddings" else np.float64)
+        for name, array in weights.items()
+    }

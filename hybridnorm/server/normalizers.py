@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from hybridnorm.engine import load_engine
 from hybridnorm.errors import UserError
 from hybridnorm.languages import LANGUAGES, language_of
-from hybridnorm.loading import load_model
+from hybridnorm.model.lexicon import STANDARD
 from hybridnorm.normalizer import Normalizer
 from hybridnorm.phrasebook.book import Phrasebook
-from hybridnorm.phrasebook.entries import Entry
-from hybridnorm.phrasebook.load import EntriesByLanguage, load_phrases
-from hybridnorm.store.lexicon import STANDARD
+from hybridnorm.phrasebook.entries import EntriesByLanguage, Entry
+from hybridnorm.phrasebook.load import load_phrases
 
 AUTO = "auto"
 # Seconds that a request waits for changed entries, before it goes on with the earlier ones.
@@ -88,7 +88,7 @@ class Normalizers:
     def is_standard(self, lang: str, phrase: str) -> bool:
         """Whether each word is in the language's dictionary; False if the language is not here."""
         try:
-            lexicon = load_model(lang, self._models.get(lang)).lexicon
+            lexicon = load_engine(lang, self._models.get(lang)).model.lexicon
         except UserError:
             return False
         return all(lexicon.get(word).standard == STANDARD for word in phrase.split())

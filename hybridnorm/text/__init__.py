@@ -1,1 +1,1 @@
-"""Tokens, edits and letter case: everything that needs no model."""
+"""Tokens, edits, spellings and sounds: everything that needs no model."""

@@ -1,8 +1,11 @@
 """What a normalizer returns: edits to the input, and the text they give."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
+
+from rapidfuzz.distance import Levenshtein
 
 
 class Suggestion(NamedTuple):
@@ -36,10 +39,34 @@ def apply(text: str, edits: Sequence[Edit]) -> str:
     return "".join(parts)
 
 
-def share_out(edit: Edit, cuts: Sequence[int]) -> list[str]:
-    """The replacement in pieces, cut where it best matches these cuts of the original."""
-    from rapidfuzz.distance import Levenshtein
+def splice(
+    tokens: Sequence[str], starts: Sequence[int], edits: Sequence[Edit], spaced: bool = True
+) -> list[str]:
+    """Make the edits in the tokens of another tokenizer, which start at these places in the text.
 
+    An edit of several tokens goes to the first and leaves "" in the rest. In a script without
+    spaces, where the cuts are a matter of taste, each token gets its own share of it.
+    """
+    ends = [start + len(token) for start, token in zip(starts, tokens, strict=True)]
+    tokens = list(tokens)
+    # From the right, so that offsets into a token stay valid while it changes.
+    for edit in reversed(edits):
+        first = max(bisect_right(starts, edit.start) - 1, 0)
+        last = max(bisect_right(starts, edit.end - 1) - 1, first)
+        head = tokens[first][: edit.start - starts[first]]
+        tail = tokens[last][min(edit.end, ends[last]) - starts[last] :]
+        if spaced:
+            parts = [edit.replacement] + [""] * (last - first)
+        else:
+            parts = _share_out(edit, [start - edit.start for start in starts[first + 1 : last + 1]])
+        parts[0] = head + parts[0]
+        parts[-1 if parts[-1] else 0] += tail
+        tokens[first : last + 1] = parts
+    return tokens
+
+
+def _share_out(edit: Edit, cuts: Sequence[int]) -> list[str]:
+    """The replacement in pieces, cut where it best matches these cuts of the original."""
     blocks, places = Levenshtein.opcodes(edit.original, edit.replacement).as_list(), [0]
     for cut in cuts:
         ends = (min(k + cut - i, m) if cut < j else m for _, i, j, k, m in blocks if i < cut <= j)

@@ -1,48 +1,36 @@
-"""Cutting Thai into words, in a way that leaves slang and stretched words whole."""
+"""Cutting text that has no spaces into words, in a way that leaves slang and slips whole."""
 
-import os
 import re
 from collections.abc import Mapping
-from importlib import import_module
+from functools import lru_cache, partial
 from itertools import accumulate, pairwise
-from types import ModuleType
 
-from hybridnorm.errors import UserError
 from hybridnorm.languages import Language
-from hybridnorm.text.tokens import is_word
+from hybridnorm.text.patterns import LETTER
+from hybridnorm.text.spelling import substituted
 
 # Ten times the Zipf frequency that an entry of rules/ counts as.
 LISTED_ZIPF = 35
 # Costs, on the same scale: a word of frequency 0, a cluster in no word, a repeated last letter.
 _WORD, _STRAY, _REPEAT = 90, 110, 30
-_LONGEST_WORD, _LONGEST_RUN = 9, 1000
-_THAI = "\u0e01-\u0e3a\u0e40-\u0e45\u0e47-\u0e4e"
-_STRETCH = re.compile(r"((.)\2{2,}[\u0e48-\u0e4b]?)")
-_TRIPLE = re.compile(r"(.)\1\1(?!\1)(?=.)")
-_SHIELDED = re.compile(r"[^\w\u0e31-\u0e4e.'’/-]|^\W|_|[A-Za-z]\.[A-Za-z]")
-
-
-def import_pythainlp(name: str) -> ModuleType:
-    # Without this setting, the import creates a folder in the user's home.
-    setting = "PYTHAINLP_READ_ONLY"
-    unset = setting not in os.environ
-    os.environ.setdefault(setting, "1")
-    try:
-        return import_module(f"pythainlp.{name}")
-    except ImportError as error:
-        raise UserError('Thai needs an extra: pip install "hybridnorm[th]"') from error
-    finally:
-        if unset:
-            del os.environ[setting]
+_LONGEST_RUN = 1000
+_STRETCH = re.compile(r"(.)\1\1")
+_SHIELDED = re.compile(rf"(?!{LETTER})[^.'’/-]|^\W|_|[A-Za-z]\.[A-Za-z]")
 
 
 class Segmenter:
-    """Takes the likeliest row of known words, cutting only between Thai character clusters."""
+    """Takes the likeliest row of known words, cutting only between clusters of letters."""
 
     def __init__(self, zipf: Mapping[str, int], language: Language) -> None:
-        self._zipf = zipf
-        self._clusters = import_pythainlp("tokenize.tcc_p").segment
-        self._runs = re.compile(rf"([{_THAI}]{{1,{_LONGEST_RUN}}}|{language.detached}+)").split
+        # The cost of each word. The beginning of a word is there too, so a search knows to go on.
+        self._costs: dict[str, int | None] = dict.fromkeys(
+            word[:stop] for word in zipf for stop in range(1, len(word))
+        )
+        self._costs.update((word, _WORD - frequency) for word, frequency in zipf.items())
+        self._clusters = re.compile(language.cluster, re.DOTALL).findall
+        self._repaired = lru_cache(10_000)(partial(substituted, substitutions=language.repairs))
+        runs = rf"({language.letters}{{1,{_LONGEST_RUN}}}|{language.repeat_mark}+)"
+        self._runs = re.compile(runs).split
 
     def __call__(self, token: str) -> list[str]:
         if token.isascii() or _SHIELDED.search(token):
@@ -50,48 +38,74 @@ class Segmenter:
         words: list[str] = []
         for n, run in enumerate(self._runs(token)):
             if run:
-                # Text before a stop is an abbreviation (ก.ค.), and has no words to find.
-                words += self._cut(run) if n % 2 and is_word(run[:9]) else [run]
+                words += self._cut(run) if n % 2 else [run]
+        # Short pieces between stops are an abbreviation.
         return [token] if "." in token and max(map(len, words)) < 5 else words
 
     def _cut(self, run: str) -> list[str]:
-        if _TRIPLE.search(run):
+        """Cut the text as it was meant, then give each word its own letters back."""
+        typed = self._clusters(run)
+        meant = list(map(self._repaired, typed))
+        if _STRETCH.search(run):
+            words = ["".join(meant[a:b]) for a, b in pairwise(self._best_cuts(meant))]
             # Three in a row may also be where one word ends and the next begins.
-            words = [run[a:b] for a, b in pairwise(self._best_cuts(run))]
-            if all(word in self._zipf and len(set(word)) > 1 for word in words):
-                return words
-        # Cut the text without its stretched letters, then give each word its own back.
-        plain, places = "", [0]
-        for n, part in enumerate(_STRETCH.split(run)):
-            if n % 3 == 0:
-                places += range(places[-1] + 1, places[-1] + len(part) + 1)
-                plain += part
-            elif n % 3 == 1:
-                places.append(places[-1] + len(part))
-                plain += part[0]
-        cuts = self._best_cuts(plain)
-        return [run[places[a] : places[b]] for a, b in pairwise(cuts)]
+            if not all(self._costs.get(word) and len(set(word)) > 1 for word in words):
+                typed, meant = _unstretched(typed, meant)
+        return ["".join(typed[a:b]) for a, b in pairwise(self._best_cuts(meant))]
 
-    def _best_cuts(self, text: str) -> list[int]:
-        bounds, zipf = [0, *accumulate(map(len, self._clusters(text)))], self._zipf.get
+    def _best_cuts(self, clusters: list[str]) -> list[int]:
+        text, costs = "".join(clusters), self._costs
+        bounds = [0, *accumulate(map(len, clusters))]
         # For each bound: the least cost of the text before it, and where its last word starts.
-        costs, starts, strays = [0], [0], [False]
-        for j in range(1, len(bounds)):
-            end = bounds[j]
-            repeats = end - bounds[j - 1] == 1 and text[end - 2 : end - 1] == text[end - 1]
-            best, start, stray = costs[-1] + (_REPEAT if repeats else _STRAY), j - 1, True
-            for i in range(max(j - _LONGEST_WORD, 0), j):
-                frequency = zipf(text[bounds[i] : end])
-                if frequency is not None and costs[i] + _WORD - frequency < best:
-                    best, start, stray = costs[i] + _WORD - frequency, i, False
-            costs.append(best)
-            starts.append(start)
-            strays.append(stray)
-        cuts, j = [len(text)], len(bounds) - 1
-        while j:
+        least = [0] + [_STRAY * len(bounds)] * len(clusters)
+        starts: list[int | None] = [None] * len(bounds)
+        for i, cluster in enumerate(clusters):
+            repeats = i > 0 and clusters[i - 1][-1] == cluster
+            as_stray = least[i] + (_REPEAT if repeats else _STRAY)
+            if as_stray <= least[i + 1]:
+                least[i + 1], starts[i + 1] = as_stray, None
+            for j in range(i + 1, len(bounds)):
+                cost = costs.get(text[bounds[i] : bounds[j]], -1)
+                if cost == -1:
+                    break
+                if cost is not None and least[i] + cost < least[j]:
+                    least[j], starts[j] = least[i] + cost, i
+        return _traced(starts, clusters)
+
+
+def _traced(starts: list[int | None], clusters: list[str]) -> list[int]:
+    """The cuts, given where the word before each bound starts, or None after a stray cluster."""
+    cuts, j = [len(clusters)], len(clusters)
+    while j:
+        start = starts[j]
+        if start is None:
+            start = j - 1
             # A stray letter belongs to the word before it, and strays in a row to each other.
-            lone = bounds[j] - bounds[j - 1] == 1
-            if not (strays[j] and j > 1 and (lone or strays[j - 1])):
-                cuts.append(bounds[starts[j]])
-            j = starts[j]
-        return cuts[::-1]
+            if start and (len(clusters[start]) == 1 or starts[start] is None):
+                j = start
+                continue
+        cuts.append(start)
+        j = start
+    return cuts[::-1]
+
+
+def _unstretched(typed: list[str], meant: list[str]) -> tuple[list[str], list[str]]:
+    """The clusters as typed and as meant, with each stretch folded into its first letter."""
+    text = "".join(meant)
+    stretches = re.finditer(r"(.)\1{2,}", text)
+    repeated = {i for stretch in stretches for i in range(stretch.start() + 1, stretch.end())}
+    new_typed: list[str] = []
+    new_meant: list[str] = []
+    offset = 0
+    for as_typed, as_meant in zip(typed, meant, strict=True):
+        kept = "".join([c for i, c in enumerate(as_meant, offset) if i not in repeated])
+        offset += len(as_meant)
+        # The last letter of a stretch may carry a vowel, and then it starts the next word.
+        if kept and offset - len(as_meant) in repeated:
+            kept = as_meant
+        if kept:
+            new_typed.append(as_typed)
+            new_meant.append(kept)
+        else:
+            new_typed[-1] += as_typed
+    return new_typed, new_meant

@@ -7,7 +7,7 @@ from functools import cache
 from nltk.translate import AlignedSent, IBMModel1
 from rapidfuzz.distance import Indel, LCSseq
 
-from hybridnorm.candidates.spelling import bare, squeezed
+from hybridnorm.text.spelling import bare, squeezed
 
 # (raw start, raw stop, normal start, normal stop)
 Link = tuple[int, int, int, int]

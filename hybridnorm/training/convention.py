@@ -5,22 +5,32 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import LCSseq
 
-from hybridnorm.candidates.gather import homophones
-from hybridnorm.candidates.spelling import bare, squeezed
+from hybridnorm.candidates.search import homophones
 from hybridnorm.model import Model
-from hybridnorm.store.lexicon import STANDARD
+from hybridnorm.model.lexicon import STANDARD
+from hybridnorm.promises import keeps_characters
+from hybridnorm.ranking.analysis import Analyser
+from hybridnorm.ranking.features import parts_of
+from hybridnorm.text.spelling import bare, squeezed
 from hybridnorm.text.tokens import fold, is_word
+from hybridnorm.training.embeddings import is_misspelling
 from hybridnorm.training.labelled import Labelled
 
 
-def conform(message: Labelled, model: Model) -> Labelled:
+def conform(messages: Sequence[Labelled], model: Model) -> list[Labelled]:
+    analyser = Analyser(model, model.labels, {})
+    return [_conform(message, analyser) for message in messages]
+
+
+def _conform(message: Labelled, analyser: Analyser) -> Labelled:
+    model = analyser.model
     labels = list(message.labels)
     for i, (key, label) in enumerate(zip(message.keys, message.labels, strict=True)):
         if label == "" or message.labels[i + 1 : i + 2] == [""]:
             if not _is_true_merge(message, i, model):
                 labels[i] = None
-        elif is_word(key) and key != model.language.detached:
-            labels[i] = _conformed(key, label, model)
+        elif is_word(key) and key != model.language.repeat_mark:
+            labels[i] = _conformed(key, label, analyser)
     return message._replace(labels=labels)
 
 
@@ -41,34 +51,40 @@ def _is_true_merge(message: Labelled, index: int, model: Model) -> bool:
     keys, label = message.keys[first : first + 2], message.labels[first]
     if first < 0 or not label or "" in message.labels[first + 2 : first + 3]:
         return False
-    if model.language.loose_dictionary or message.key(first, first + 2) in model.rules.context:
+    if model.language.loose_dictionary or model.rules.get(message.key(first, first + 2)):
         return True
     return label in model.lexicon.targets and any(
         model.lexicon.get(key).standard != STANDARD for key in keys
     )
 
 
-def _conformed(key: str, label: str | None, model: Model) -> str | None:
-    rules, language = model.rules, model.language
-    if key in rules.fixed:
-        return fold(rules.fixed[key]) or key
-    ruled = [fold(text) for text in rules.context.get(key, ())]
-    if label == key and len(key) > 2 and ruled and all(" " in text for text in ruled):
-        return None  # some files leave every acronym as it is
+def _conformed(key: str, label: str | None, analyser: Analyser) -> str | None:
+    model, language, rule = analyser.model, analyser.language, analyser.rules.get(key)
+    ruled = [fold(text) for text in rule.readings] if rule else []
+    if rule and rule.use in ("safe", "keep"):
+        return ruled[0] if ruled else key
+    # Some files leave every acronym as it is, and all overlook words that rules/ usually changes.
+    is_acronym = len(key) > 2 and ruled and all(" " in text for text in ruled)
+    if label == key and (is_acronym or (rule and rule.use == "usual")):
+        return None
+    if label == key and is_misspelling(model.lexicon.get(key)):
+        return None
     if label is None or label == key:
         return label
     # A labeller who mends grammar adds words: wan -> want to.
     for text in sorted(ruled, key=len, reverse=True):
         if f" {text} " in f" {label} ":
             return text
+    if rule and rule.use == "usual":
+        return None  # an older reading, which the rule has left out
     if language.loose_dictionary:
         is_text = all(map(is_word, label.split(" "))) and "'" not in label
         return label if is_text and not key.isdigit() else None
-    if not model.analyst.is_open(key):
-        slip = language.homophones and label in homophones(model.analyst.lexeme(key), model.lexicon)
+    if not analyser.is_open(key):
+        slip = language.homophones and label in homophones(analyser.pronounced(key), model.lexicon)
         return label if slip else None if ruled else key
-    parts = model.analyst.describer.lexemes(label)
-    if not all(part.standard for part in parts):
+    parts = parts_of(label, model)
+    if not all(part.standard for part in parts) or not keeps_characters(key, label, language):
         return None
     # What shares few letters with the word is a synonym or a rewrite.
     typed, initials = squeezed(bare(key)), bare("".join(part.word[0] for part in parts))

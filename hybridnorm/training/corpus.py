@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from hybridnorm.ranking.ngrams import EDGE, SPECIAL, ngram_form
+from hybridnorm.model.bigrams import EDGE, SPECIAL, bigram_form
 from hybridnorm.text.tokens import Tokenizer, fold
 
 KINDS = ("clean", "noisy")
-# Roughly how many bytes of each compressed file the ranker practises on, and the largest share.
-_PRACTICE_BYTES, _PRACTICE_SHARE = 500_000, 40
+# Roughly how many bytes of each compressed file the ranker is trained on, and the largest share.
+_EXAMPLE_BYTES, _EXAMPLE_SHARE = 500_000, 40
 
 
 def corpus_files(corpora: Path | None, kind: str) -> list[Path]:
@@ -31,17 +31,21 @@ def read_lines(path: Path) -> Iterator[str]:
 
 
 def lines_for(path: Path, purpose: str) -> Iterator[str]:
-    """The lines set aside for one purpose: "measuring", "practice" or "counting".
+    """The lines set aside for one purpose: "measuring", "examples" or "counting".
 
-    The ranker must practise on lines whose bigrams were not counted, as a user's will not be.
+    The ranker must learn from lines whose bigrams were not counted, as a user's will not be.
     """
-    practice = min(_PRACTICE_SHARE, 100 * _PRACTICE_BYTES // (path.stat().st_size + 1))
-    low, high = {"measuring": (0, 2), "practice": (2, 2 + practice)}.get(
-        purpose, (2 + practice, 100)
-    )
-    return (
-        line for line in read_lines(path) if low <= zlib.crc32(line.lower().encode()) % 100 < high
-    )
+    examples = min(_EXAMPLE_SHARE, 100 * _EXAMPLE_BYTES // (path.stat().st_size + 1))
+    shares = {
+        "measuring": range(2),
+        "examples": range(2, 2 + examples),
+        "counting": range(2 + examples, 100),
+    }[purpose]
+    return (line for line in read_lines(path) if _fingerprint(line) % 100 in shares)
+
+
+def _fingerprint(line: str) -> int:
+    return zlib.crc32(line.lower().encode())
 
 
 class Corpus(NamedTuple):
@@ -54,24 +58,27 @@ class Corpus(NamedTuple):
     # For each form: its occurrences inside a sentence, and those of them with a capital.
     inside: np.ndarray
     capitalised: np.ndarray
+    # Whether at least two different messages hold it, so that storing it gives none away.
+    shared: np.ndarray
 
 
 def read_corpus(files: list[list[Path]], tokenizer: Tokenizer) -> Corpus:
     """Tokenize the files of each kind."""
     numbers: dict[str, int] = defaultdict(count().__next__)
     edge = numbers["\n"]
-    typed = []
+    typed, fingerprints = [], array("q")
     for paths in files:
         stream = array("i", [edge])
         for path in paths:
             for line in tqdm(lines_for(path, "counting"), path.name, disable=None, leave=False):
                 stream.extend(map(numbers.__getitem__, tokenizer(line).tokens))
                 stream.append(edge)
+                fingerprints.append(_fingerprint(line))
         typed.append(np.array(stream))
     index: dict[str, int] = defaultdict(count().__next__)
     for form in SPECIAL:
         index[form]
-    to_form = np.array([EDGE] + [index[ngram_form(fold(token))] for token in list(numbers)[1:]])
+    to_form = np.array([EDGE] + [index[bigram_form(fold(token))] for token in list(numbers)[1:]])
     counts = np.stack([np.bincount(to_form[s], minlength=len(index)) for s in typed], 1)
     order = np.argsort(
         -np.where(np.arange(len(index)) < len(SPECIAL), 2**40, counts.sum(1)), stable=True
@@ -88,4 +95,16 @@ def read_corpus(files: list[list[Path]], tokenizer: Tokenizer) -> Corpus:
         counts[order],
         np.bincount(to_form[inside], minlength=len(forms)),
         np.bincount(to_form[inside[upper[inside]]], minlength=len(forms)),
+        _shared(
+            np.concatenate([to_form[s[1:]] for s in typed]), np.array(fingerprints), len(forms)
+        ),
     )
+
+
+def _shared(tokens: np.ndarray, fingerprints: np.ndarray, forms: int) -> np.ndarray:
+    """For each form, whether lines with different fingerprints hold it. EDGE ends each line."""
+    ends = tokens == EDGE
+    lines = fingerprints[np.cumsum(ends) - ends]
+    some_line = np.zeros(forms, np.int64)
+    some_line[tokens] = lines
+    return np.bincount(tokens[lines != some_line[tokens]], minlength=forms) > 0

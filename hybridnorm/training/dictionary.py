@@ -1,16 +1,18 @@
 """Outside word lists: which words are standard, and how frequent in this and other languages."""
 
+import os
+import shutil
 import subprocess
 from collections.abc import Iterable
 from math import log10
 from pathlib import Path
+from types import ModuleType
 
 import wordfreq
 
-from hybridnorm.errors import UserError
+from hybridnorm.errors import import_extra
 from hybridnorm.languages import Language
-from hybridnorm.store.lexicon import RARE, STANDARD
-from hybridnorm.text.segment import import_pythainlp
+from hybridnorm.model.lexicon import RARE, STANDARD
 from hybridnorm.text.tokens import fold, is_word
 from hybridnorm.training.corpus import read_lines
 
@@ -18,14 +20,29 @@ _SCOWL, _HUNSPELL = Path("/usr/share/dict/scowl"), Path("/usr/share/hunspell")
 # SCOWL's sizes: up to 50 is a desk dictionary, up to 70 a large one, beyond that word games.
 _COMMON, _LARGE = 50, 70
 # Languages that often turn up in Latin-script messages, and how many words of each to know.
-_OTHERS, _OTHER_WORDS = ("en", "es", "fr", "de", "pt", "it", "id", "fil", "nl", "tr"), 8_000
+_OTHERS = {"en": 32_000} | dict.fromkeys(
+    ("es", "fr", "de", "pt", "it", "id", "fil", "nl", "tr"), 8_000
+)
 _FREQUENT = 250_000
+# Languages that wordfreq lists under another code.
+_WORDFREQ_CODES = {"bs": "sh", "hr": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
+# Ten times the Zipf frequency from which a word of a list without levels counts as standard.
+_EVERYDAY = 25
+
+
+def is_installed(language: Language) -> bool:
+    """Whether this machine has the dictionary that the language's record names."""
+    if language.dictionary == "scowl":
+        return _SCOWL.is_dir()
+    if language.dictionary in ("", "pythainlp"):
+        return True
+    return bool(shutil.which("hunspell")) and (_HUNSPELL / f"{language.dictionary}.dic").exists()
 
 
 def frequencies(language: Language, corpora: Path | None) -> dict[str, int]:
     """Ten times the Zipf frequency of each word, commonest first."""
     if language.dictionary == "pythainlp":
-        counts = dict(import_pythainlp("corpus.tnc").word_freqs())
+        counts = dict(_pythainlp("corpus.tnc").word_freqs())
         found = {}
     else:
         paths = sorted(corpora.glob("words/frequencies.txt*")) if corpora else []
@@ -48,21 +65,29 @@ def segmenting_words(language: Language) -> dict[str, int]:
     return dict.fromkeys(standard, 10) | frequent
 
 
+def other_languages(language: Language) -> list[dict[str, int]]:
+    """The common words of each language that may be mixed with this one, with their frequencies."""
+    if language.letters:
+        return []
+    others = {code: size for code, size in _OTHERS.items() if code != language.code}
+    return [_zipf(code, size) for code, size in others.items()]
+
+
 def foreign_frequencies(language: Language) -> dict[str, int]:
     found: dict[str, int] = {}
-    for code in _OTHERS:
-        if code != language.code and language.spaced:
-            # English is borrowed from the most.
-            for word, zipf in _zipf(code, _OTHER_WORDS * (4 if code == "en" else 1)).items():
-                found[word] = max(zipf, found.get(word, 0))
+    for words in other_languages(language):
+        for word, zipf in words.items():
+            found[word] = max(zipf, found.get(word, 0))
     return found
 
 
 def _zipf(code: str, limit: int) -> dict[str, int]:
-    try:
-        shares = wordfreq.get_frequency_dict(code)
-    except (LookupError, ValueError):
+    # For a language that it lacks, wordfreq answers with the nearest: English for Swahili.
+    base = code.partition("-")[0]
+    listed = _WORDFREQ_CODES.get(base, base)
+    if listed not in wordfreq.available_languages():
         return {}
+    shares = wordfreq.get_frequency_dict(listed)
     ranked = (pair for pair in list(shares.items())[:limit] if is_word(pair[0]))
     return {fold(w): round(10 * log10(1e9 * share)) for w, share in ranked if "00" not in w}
 
@@ -72,14 +97,13 @@ def standard_words(language: Language, seen: Iterable[str]) -> dict[str, int]:
     if language.dictionary == "scowl":
         return _scowl()
     if language.dictionary == "pythainlp":
-        corpus = import_pythainlp("corpus")
-        rare = dict.fromkeys(sorted(filter(is_word, corpus.thai_words())), RARE)
-        return rare | dict.fromkeys(sorted(filter(is_word, corpus.thai_orst_words())), STANDARD)
+        zipf, words = frequencies(language, None), _pythainlp("corpus").thai_words()
+        listed = sorted(filter(is_word, words))
+        return {word: STANDARD if zipf.get(word, 0) >= _EVERYDAY else RARE for word in listed}
     if not language.dictionary:
         return {}
     # The dictionary's own stems hold the words that are too rare for any corpus.
-    listed = _HUNSPELL / f"{language.dictionary}.dic"
-    lines = read_lines(listed) if listed.exists() else ()
+    lines = read_lines(_HUNSPELL / f"{language.dictionary}.dic")
     seen = [*seen, *filter(str.isalpha, (fold(line.partition("/")[0]) for line in lines))]
     words = sorted({word for word in seen if not any(map(str.isdigit, word))})
     common = _hunspell(language.dictionary, words)
@@ -87,9 +111,15 @@ def standard_words(language: Language, seen: Iterable[str]) -> dict[str, int]:
     return names | common
 
 
+def obscure_words(language: Language) -> list[str]:
+    """Real words that are too rare for the lexicon, and so stand for all that it lacks."""
+    if language.dictionary != "scowl" or not is_installed(language):
+        return []
+    paths = (path for path in _SCOWL.glob("english-words.*") if int(path.suffix[1:]) > _LARGE)
+    return sorted(word for path in paths for word in read_lines(path) if word.isalpha())
+
+
 def _scowl() -> dict[str, int]:
-    if not _SCOWL.is_dir():
-        raise UserError(f"training English needs the SCOWL word lists in {_SCOWL} (Debian: scowl)")
     found: dict[str, int] = {}
     for path in sorted(_SCOWL.iterdir()):
         size = int(path.suffix[1:])
@@ -102,18 +132,19 @@ def _scowl() -> dict[str, int]:
 
 
 def _hunspell(name: str, words: list[str]) -> dict[str, int]:
-    try:
-        done = subprocess.run(
-            ["hunspell", "-d", name, "-i", "utf-8", "-L"],
-            input="\n".join(words) + "\n",
-            capture_output=True,
-            encoding="utf-8",
-            env={"PATH": "/usr/local/bin:/usr/bin:/opt/homebrew/bin", "LC_ALL": "C.UTF-8"},
-            check=True,
-        )
-    except (OSError, subprocess.CalledProcessError) as error:
-        raise UserError(
-            f"training this language needs hunspell and its {name} dictionary"
-        ) from error
+    done = subprocess.run(
+        ["hunspell", "-d", name, "-i", "utf-8", "-L"],
+        input="\n".join(words) + "\n",
+        capture_output=True,
+        encoding="utf-8",
+        env={"PATH": os.environ["PATH"], "LC_ALL": "C.UTF-8"},
+        check=True,
+    )
     wrong = set(done.stdout.split())
     return {word: STANDARD if word.islower() else RARE for word in words if word not in wrong}
+
+
+def _pythainlp(module: str) -> ModuleType:
+    # Without this setting, the import creates a folder in the user's home.
+    os.environ.setdefault("PYTHAINLP_READ_ONLY", "1")
+    return import_extra(f"pythainlp.{module}", "train")

@@ -3,6 +3,7 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
+from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,9 +11,12 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Indel, JaroWinkler
 
-from hybridnorm.candidates.neighbours import CLUSTER, LISTED, MINED, Neighbour
-from hybridnorm.candidates.spelling import bare, squeezed
-from hybridnorm.ranking.ngrams import EDGE
+from hybridnorm.candidates.neighbours import CLUSTER, LISTED, MINED, Neighbour, unpack
+from hybridnorm.errors import import_extra
+from hybridnorm.languages import Language
+from hybridnorm.model.bigrams import EDGE
+from hybridnorm.model.lexicon import Lexeme
+from hybridnorm.text.spelling import bare, squeezed
 from hybridnorm.text.tokens import is_word, phrase_key
 from hybridnorm.training.corpus import Corpus, read_lines
 
@@ -47,6 +51,17 @@ def embed(corpus: Corpus) -> dict[str, np.ndarray]:
     return dict(zip(vectors.index_to_key, vectors.get_normed_vectors(), strict=True))
 
 
+def packaged_misspellings(language: Language) -> Iterator[tuple[str, str]]:
+    """(misspelling, word) from codespell's list, where the language's record names it."""
+    if language.misspellings:
+        listed = files(import_extra(language.misspellings, "train")) / "data" / "dictionary.txt"
+        for line in listed.read_text(encoding="utf-8").splitlines():
+            variant, _, word = line.partition("->")
+            # A comma sets off other readings, and then none is sure.
+            if variant.isalpha() and all(map(is_word, word.split(" "))):
+                yield variant, phrase_key(word)
+
+
 def listed_pairs(corpora: Path | None) -> Iterator[tuple[str, str, int]]:
     """(variant, word, source) from the published lists in the corpora's `words` folder."""
     for name, source in _PAIR_LISTS.items():
@@ -57,8 +72,18 @@ def listed_pairs(corpora: Path | None) -> Iterator[tuple[str, str, int]]:
                     yield variant, word, source
 
 
+def is_misspelling(lexeme: Lexeme) -> bool:
+    """Whether a published list gives it as one, and it is long enough to be no code."""
+    sources = (neighbour.sources for neighbour in unpack(lexeme.neighbours).values())
+    return len(lexeme.word) > 3 and any(source & LISTED for source in sources)
+
+
 def find_neighbours(
-    words: list[str], targets: list[str], vectors: dict[str, np.ndarray], corpora: Path | None
+    words: list[str],
+    targets: list[str],
+    vectors: dict[str, np.ndarray],
+    corpora: Path | None,
+    language: Language,
 ) -> dict[str, dict[str, Neighbour]]:
     found: dict[str, dict[str, Neighbour]] = defaultdict(dict)
     for word, near in nearest(words, targets, vectors):
@@ -67,7 +92,11 @@ def find_neighbours(
         for score, text, cosine in sorted(scored, reverse=True)[:_KEPT]:
             if score - cosine > 0.5:
                 found[word][text] = Neighbour(round(25 * cosine) * 4)
-    for word, text, source in (*_cluster_mates(words, targets, corpora), *listed_pairs(corpora)):
+    # The packaged list is long, and a search finds most of it. It only vouches for words in use.
+    in_use = set(words)
+    packaged = [(v, w, LISTED) for v, w in packaged_misspellings(language) if v in in_use]
+    mates = _cluster_mates(words, targets, corpora)
+    for word, text, source in (*mates, *listed_pairs(corpora), *packaged):
         old = found[word].get(text, Neighbour())
         found[word][text] = old._replace(sources=old.sources | source)
     return found

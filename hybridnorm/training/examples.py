@@ -1,207 +1,142 @@
-"""Turning labelled messages into the network's examples, through the run-time cascade itself."""
+"""Turning labelled messages into the networks' examples, through the run-time cascade itself."""
 
-import zlib
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cache
-from pathlib import Path
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterator, Sequence
+from functools import cache, partial
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 from tqdm import tqdm
 
-from hybridnorm.candidates import rewrite
-from hybridnorm.cascade import look_up
-from hybridnorm.model import Model
-from hybridnorm.ranking.analysis import LEAST_PRIOR, UNSEEN, Analysis, Analyst, Habits
-from hybridnorm.ranking.context import Context, Question
-from hybridnorm.ranking.features import WIDTH
-from hybridnorm.store.folder import Arrays
-from hybridnorm.store.lexicon import STANDARD
-from hybridnorm.store.rules import Rules
-from hybridnorm.text.tokens import Message, fold
+from hybridnorm.cascade import Cascade
+from hybridnorm.model.lexicon import STANDARD
+from hybridnorm.ranking.analysis import Analyser, Analysis
+from hybridnorm.ranking.network import Batch
+from hybridnorm.ranking.ranker import Question
+from hybridnorm.text.tokens import fold
 from hybridnorm.training.fit import Examples
-from hybridnorm.training.habits import count_labels, variant_pairs
 from hybridnorm.training.labelled import Labelled
 
-FOLDS = 10
-# A word that rules/ settles never reaches the ranker in use, but still teaches it spelling.
+# A form that rules/ settles never reaches the ranker in use, but still teaches it spelling.
 _SETTLED_WEIGHT = 0.25
 _UNREACHABLE_WEIGHT = 0.5
 # A model that follows its files is judged by ERR, where a wrong fix of a wrong word costs nothing.
 _BOLD_WEIGHT = 1.4
-# A network that finds all readings equally likely.
-NO_PRIOR: Arrays = {"w1": np.zeros((WIDTH, 1)), "w2": np.zeros((1, 1))}
-NO_PRIOR |= {name: np.zeros(1) for name in ("b1", "b2", "w3")}
+_CHUNK = 2000
 
 
-class Lesson(NamedTuple):
-    message: Labelled
+class Sample(NamedTuple):
+    labelled: Labelled
     fold: int
-    weight: float
-    # How much more it counts to keep what the writer clearly meant.
+    weight: float = 1
+    # How much more it counts to keep what the writer clearly meant, such as these entities.
     caution: float = 1
+    entities: Container[int] = ()
 
 
-class _FoldAnalyst(Analyst):
-    """Shares its slow work with the other folds, wherever their label counts agree."""
-
-    memo: dict
-    rewriters: list[rewrite.Rewriter]
-
-    def rewriter(self, word: str) -> rewrite.Rewriter:
-        return self.rewriters[_word_fold(word)]
-
-    def sources(self, key: str) -> dict[str, list[str]]:
-        if key not in self.memo:
-            self.memo[key] = super().sources(key)
-        return self.memo[key]
-
-    def describe(self, key: str, readings: Sequence[str]) -> np.ndarray:
-        state = (key, tuple(self.habits.labels.get(key, {}).items()), tuple(readings))
-        if state not in self.memo:
-            self.memo[state] = super().describe(key, readings)
-        return self.memo[state]
+class _Answered(NamedTuple):
+    question: Question
+    answer: int
+    weight: float
+    caution: float
 
 
-class Draft(Model):
-    """A model in the making: its habits and weights are in memory."""
-
-    least = LEAST_PRIOR
-
-    def __init__(self, lang: str, folder: Path, compiled: Path, rules: Rules) -> None:
-        super().__init__(lang, folder, compiled, rules)
-        # Training meets every word many times over, and has the memory to keep them all.
-        self.lexicon.get = cache(self.lexicon.get)
-        self.analyst = Analyst(self.lexicon, self.ngrams, rules, Habits({}, {}, {}, {}), NO_PRIOR)
-
-    def _learned_phrases(self) -> list[str]:
-        return list(self.analyst.habits.labels)
-
-    def analyse(self, key: str, guess: bool = True) -> Analysis:
-        return (
-            self.analyst.analyse(key, least=self.least)
-            if guess or self.analyst.knows(key)
-            else UNSEEN
-        )
-
-    def use_prior(self, prior: Arrays, least: float) -> None:
-        self.analyst.prior, self.least = prior, least
-        self.words.clear()
-        self.phrase.cache_clear()
+def _answered(
+    samples: Sequence[Sample], cascade_for: Callable[[int], Cascade]
+) -> Iterator[tuple[Cascade, list[_Answered]]]:
+    """Fold by fold, the questions whose answer is known."""
+    by_fold = groupby(sorted(samples, key=lambda sample: sample.fold), lambda sample: sample.fold)
+    for number, group in by_fold:
+        cascade = cascade_for(number)
+        without_rule = cache(partial(_without_rule, cascade.analyses.analyser()))
+        found: list[_Answered] = []
+        for sample in tqdm(list(group), disable=None, leave=False):
+            found += _ask(sample, cascade, without_rule)
+        yield cascade, found
 
 
-def _word_fold(word: str) -> int:
-    return zlib.crc32(word.encode()) % FOLDS
+def _without_rule(analyser: Analyser, key: str) -> Analysis:
+    return analyser.weigh(key, analyser.candidates(key, None), None, analyser.least_prior, {})
 
 
-def learn_habits(draft: Draft, messages: Sequence[Labelled], phrases: list[str]) -> Habits:
-    labels = count_labels(messages, draft.lexicon, phrases)
-    return Habits(labels, Counter(label for _, label in variant_pairs(labels)), {}, {})
+def _ask(
+    sample: Sample, cascade: Cascade, without_rule: Callable[[str], Analysis]
+) -> Iterator[_Answered]:
+    message, has_rules = sample.labelled.message, cascade.model.has_rules
+    changes, questions = cascade.look_up(message)
+    weighted = [(question, sample.weight) for question in questions]
+    for first, stop, _, stage, *_ in changes:
+        if stage == "direct":
+            words = [cascade.words[token] for token in message.tokens]
+            question = Question(message, words, first, stop, without_rule(words[first].key))
+            weighted.append((question, sample.weight * _SETTLED_WEIGHT))
+    for question, weight in weighted:
+        label = sample.labelled.label(question.first, question.stop)
+        readings = [fold(text) for text in question.analysis.readings]
+        if label is None or not readings:
+            continue
+        if label == readings[0]:
+            caution = sample.caution if _is_deliberate(sample, question, cascade) else 1
+            yield _Answered(question, 0, weight, caution)
+        elif label in readings:
+            boldness = 1 if has_rules else _BOLD_WEIGHT
+            yield _Answered(question, readings.index(label), weight * boldness, 1)
+        elif has_rules:
+            # No reading is right, and the least harm is to keep the word.
+            yield _Answered(question, 0, weight * _UNREACHABLE_WEIGHT, 1)
 
 
-def fold_drafts(
-    draft: Draft, lessons: Sequence[Lesson], phrases: list[str], pairs: list[tuple[str, str]]
-) -> list[Draft]:
-    """For each fold, a model that has counted only the other folds' labels.
-
-    Without this the table is always right in training, and the ranker learns to trust it blindly.
-    """
-    rewriters = [
-        rewrite.Rewriter(rewrite.learn(pair for pair in pairs if _word_fold(pair[0]) != k))
-        for k in range(FOLDS)
-    ]
-    drafts = []
-    memo: dict = {}
-    for k in range(FOLDS):
-        habits = learn_habits(draft, [x.message for x in lessons if x.fold != k], phrases)
-        other = Draft(draft.language.code, draft.folder, draft.compiled, draft.rules)
-        other.lexicon, other.tokenizer = draft.lexicon, draft.tokenizer
-        other.analyst = analyst = _FoldAnalyst(
-            draft.lexicon, draft.ngrams, draft.rules, habits, NO_PRIOR
-        )
-        analyst.memo, analyst.rewriters = memo, rewriters
-        other.use_prior(NO_PRIOR, 0)
-        drafts.append(other)
-    return drafts
-
-
-def _asked(lessons: Sequence[Lesson], drafts: list[Draft]) -> Iterator[tuple]:
-    """For each message: its analyses, its questions with a known answer, answers and weights."""
-    for labelled, k, weight, caution in tqdm(
-        sorted(lessons, key=lambda x: x.fold), disable=None, leave=False
-    ):
-        draft, message = drafts[k], labelled.message
-        words = [draft.words[token] for token in message.tokens]
-        changes, questions = look_up(message, words, draft)
-        weighted = [(question, weight) for question in questions]
-        for change in changes:
-            if change.stage != "phrase":
-                analysis = draft.phrase(words[change.first].key)
-                weighted.append(
-                    (Question(change.first, change.stop, analysis), weight * _SETTLED_WEIGHT)
-                )
-        asked = []
-        for question, share in weighted:
-            if caution > 1 and _is_deliberate(message, question.first, draft):
-                share *= caution
-            label, readings = (
-                labelled.label(question.first, question.stop),
-                question.analysis.readings,
-            )
-            if label is not None and readings:
-                folded = list(map(fold, readings))
-                if label in folded:
-                    answer = folded.index(label)
-                    bold = answer and not draft.rules.fixed
-                    asked.append((question, answer, share * (_BOLD_WEIGHT if bold else 1)))
-                elif draft.rules.fixed:
-                    # No reading is right, and the least harm is to keep the word.
-                    asked.append((question, 0, share * _UNREACHABLE_WEIGHT))
-        if asked:
-            yield message, [word.analysis for word in words], asked
-
-
-def _is_deliberate(message: Message, index: int, draft: Draft) -> bool:
-    """A standard word, a number, or what may be a name."""
-    if not draft.language.spaced:
+def _is_deliberate(sample: Sample, question: Question, cascade: Cascade) -> bool:
+    """An entity, a standard word, a number, or what may be a name."""
+    message, first = question.message, question.first
+    token = message.tokens[first]
+    if first in sample.entities or not cascade.model.language.spaced:
         return True
-    token = message.tokens[index]
-    if token[0].isupper() and not message.starts_sentence(index):
+    if token.istitle() and not message.starts_sentence(first):
         return True
-    return token.isdigit() or draft.lexicon.get(fold(token)).standard == STANDARD
+    return token.isdigit() or question.analysis.standard == STANDARD
 
 
-def prior_examples(lessons: Sequence[Lesson], drafts: list[Draft]) -> Examples:
-    totals: dict[tuple[bytes, int], float] = Counter()  # type: ignore[assignment]
-    # The prior says what is possible; caution is the ranker's part.
-    for _, _, asked in _asked([x._replace(caution=1) for x in lessons], drafts):
-        for question, answer, weight in asked:
-            totals[question.analysis.rows, answer] += weight
-    rows = np.frombuffer(b"".join(block for block, _ in totals), np.float16).reshape(-1, WIDTH + 2)
-    sizes = np.array([len(block) // rows.strides[0] for block, _ in totals])
+def prior_examples(samples: Sequence[Sample], cascade_for: Callable[[int], Cascade]) -> Examples:
+    """The prior says what is possible; caution is the ranker's part."""
+    # For the features of each word, the weight of each answer.
+    totals: dict[bytes, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    blocks: dict[bytes, np.ndarray] = {}
+    for _, found in _answered(samples, cascade_for):
+        for question, answer, weight, _ in found:
+            features = question.analysis.features
+            blocks.setdefault(state := features.tobytes(), features)
+            totals[state][answer] += weight
     # Damped by word, not by answer, so that frequent words do not crowd out the rest.
-    by_word: Counter[bytes] = Counter()
-    for (block, _), weight in totals.items():
-        by_word[block] += weight  # type: ignore[assignment]
-    weights = np.array([w / max(by_word[block], 1) ** 0.5 for (block, _), w in totals.items()])
-    features = rows[:, 2:].copy()
+    rows = [
+        (blocks[state], answer, weight / max(sum(answers.values()), 1) ** 0.5)
+        for state, answers in totals.items()
+        for answer, weight in answers.items()
+    ]
+    each, answers, weights = zip(*rows, strict=True)
+    features, nothing = np.concatenate(each), np.zeros(0)
     features[:, -1] = 0
-    return Examples(features, None, sizes, np.array([answer for _, answer in totals]), weights)
+    batch = Batch(features, nothing, nothing, nothing, np.array(list(map(len, each))))
+    return Examples(batch, np.array(answers), np.array(weights))
 
 
-def ranker_examples(lessons: Sequence[Lesson], drafts: list[Draft]) -> Examples:
-    rows, slots, facts = [], [], []
-    for message, analyses, asked in _asked(lessons, drafts):
-        features, picks = Context(message, analyses).rows(
-            [q for q, _, _ in asked], drafts[0].ngrams
-        )
-        rows.append(features.astype(np.float16))
-        slots.append(picks.T.astype(np.int16))
-        facts += [(q.analysis.readings[0], len(q.analysis.readings), a, w) for q, a, w in asked]
-    keys, sizes, answers, weights = zip(*facts, strict=True)
-    frequency: Counter[str] = Counter(keys)
-    damped = np.array(weights) / np.array([max(frequency[key] / 100, 1) for key in keys]) ** 0.4
-    return Examples(
-        np.concatenate(rows), np.concatenate(slots), np.array(sizes), np.array(answers), damped
-    )
+def ranker_examples(samples: Sequence[Sample], cascade_for: Callable[[int], Cascade]) -> Examples:
+    batches = []
+    keys: list[str] = []
+    answers: list[int] = []
+    weights: list[float] = []
+    compact = np.float16, np.int16, np.float16, np.int16, np.intp
+    for cascade, found in _answered(samples, cascade_for):
+        for start in range(0, len(found), _CHUNK):
+            batch = cascade.ranker.describe(
+                [each.question for each in found[start : start + _CHUNK]]
+            )
+            batches.append([array.astype(kind) for array, kind in zip(batch, compact, strict=True)])
+        keys += (each.question.analysis.readings[0] for each in found)
+        answers += (each.answer for each in found)
+        weights += (each.weight * each.caution for each in found)
+    frequency = Counter(keys)
+    damping = np.array([max(frequency[key] / 100, 1) for key in keys]) ** 0.4
+    everything = Batch(*map(np.concatenate, zip(*batches, strict=True)))
+    return Examples(everything, np.array(answers), np.array(weights) / damping)

@@ -1,4 +1,4 @@
-"""Fitting the network: a softmax over each word's readings, by Adam, in numpy."""
+"""Fitting a network: a softmax over each word's readings, by Adam, in numpy."""
 
 from typing import NamedTuple
 
@@ -7,90 +7,131 @@ from scipy.linalg import block_diag
 from scipy.sparse import csr_array
 from tqdm import trange
 
-from hybridnorm.ranking.context import SLOTS
-from hybridnorm.ranking.network import layers
-from hybridnorm.ranking.ngrams import CLASSES
-from hybridnorm.store.folder import Arrays
+from hybridnorm.model.folder import Arrays
+from hybridnorm.model.weights import EMBEDDINGS
+from hybridnorm.ranking.network import Batch, prior_layers, ranker_layers
 
-_BATCH, _RATE = 128, 0.004
+_BATCH, _RATE, _SECOND_LAYER = 256, 0.004, 32
 # Embeddings can memorise a small training set, so they decay faster and are often hidden.
-_EMBEDDING_DECAY, _EMBEDDING_DROPOUT = 10, 0.25
+_EMBEDDING_DECAY, _EMBEDDING_DROPOUT = 5, 0.25
+# They are stored in these steps, which makes their file a quarter of the size.
+_EMBEDDING_STEP = 1 / 256
 # How often an example of weight 1 is drawn.
-_PASSES, _LEAST_STEPS, _MOST_STEPS = 22, 600, 10_000
+_PASSES, _LEAST_STEPS, _MOST_STEPS = 22, 500, 9_000
 
 
 class Examples(NamedTuple):
-    # For each reading, its features and, for a network with context, its embedding slots.
-    rows: np.ndarray
-    slots: np.ndarray | None
-    # For each question: its number of readings, the right one, and how much it counts.
-    sizes: np.ndarray
+    # All the questions. For the prior, which sees no message, only features and sizes are filled.
+    batch: Batch
+    # For each question: the place of its right reading, and how much it counts.
     answers: np.ndarray
     weights: np.ndarray
 
 
-def fit_committee(examples: Examples, hidden: int, restraint: float, members: int) -> Arrays:
-    """Several networks side by side, as one wider network that gives their mean score."""
-    nets = [fit(examples, hidden, restraint, seed) for seed in range(members)]
+class Settings(NamedTuple):
+    hidden: int
+    # Sets the weight decay, which weakens as the examples grow in number.
+    decay: float
+    # How many networks are fitted side by side.
+    members: int = 1
+
+
+def fit(examples: Examples, settings: Settings) -> Arrays:
+    """Several networks become one wider network, which gives their mean score."""
+    nets = [_fit_one(examples, settings, seed) for seed in range(settings.members)]
     merged = {key: np.concatenate([net[key] for net in nets], -1) for key in nets[0]}
-    return merged | {"w2": block_diag(*(net["w2"] for net in nets)), "w3": merged["w3"] / members}
+    return merged | {"w2": block_diag(*(net["w2"] for net in nets)), "w3": merged["w3"] / len(nets)}
 
 
-def fit(examples: Examples, hidden: int, restraint: float, seed: int = 0) -> Arrays:
-    """`restraint` sets the weight decay, which weakens as the examples grow in number."""
-    random, decay = np.random.default_rng(seed), min(restraint / examples.weights.sum(), 3)
-    sample = examples.rows[:: max(len(examples.rows) // 200_000, 1)].astype(np.float32)
-    # A feature that never varied in training must not move the score when it does in use.
-    mean, spread = sample.mean(0), sample.std(0)
-    scale = np.where(spread > 1e-3, 1 / np.maximum(spread, 0.3), 0).astype(np.float32)
-    shapes = {"w1": (len(mean), hidden), "w2": (hidden, 32), "w3": (32,)}
-    net = {
-        k: random.normal(0, shape[0] ** -0.5, shape).astype(np.float32)
-        for k, shape in shapes.items()
-    }
-    net |= {"b1": np.zeros(hidden, np.float32), "b2": np.zeros(32, np.float32)}
-    if examples.slots is not None:
-        # The last row stays zero, and stands in for a hidden slot.
-        net["embeddings"] = np.zeros((SLOTS * CLASSES + 1, hidden), np.float32)
-    momentum, energy = ({k: np.zeros_like(v) for k, v in net.items()} for _ in range(2))
-    starts = np.cumsum(examples.sizes) - examples.sizes
-    steps = int(np.clip(_PASSES * examples.weights.sum() / _BATCH, _LEAST_STEPS, _MOST_STEPS))
+def _fit_one(examples: Examples, settings: Settings, seed: int) -> Arrays:
+    random, (everything, answers, weights) = np.random.default_rng(seed), examples
+    inputs = {"w1": everything.features}
+    if everything.situations.size:
+        inputs["w_situation"] = everything.situations
+    scalings = {name: _scaling(rows) for name, rows in inputs.items()}
+    net = _initial({name: rows.shape[1] for name, rows in inputs.items()}, settings.hidden, random)
+    adam = _Adam(net, min(settings.decay / weights.sum(), 3))
+    steps = int(np.clip(_PASSES * weights.sum() / _BATCH, _LEAST_STEPS, _MOST_STEPS))
     # Drawing by weight, and not weighting the loss, keeps every step equally informative.
-    draws = random.choice(len(starts), (steps, _BATCH), p=examples.weights / examples.weights.sum())
+    draws = random.choice(len(weights), (steps, _BATCH), p=weights / weights.sum())
+    starts = np.cumsum(everything.sizes) - everything.sizes
     for step in trange(steps, desc="fitting", disable=None, leave=False):
-        batch = draws[step]
-        sizes = examples.sizes[batch]
-        offsets = np.cumsum(sizes) - sizes
-        at = np.arange(sizes.sum()) + np.repeat(starts[batch] - offsets, sizes)
-        slots = None
-        if examples.slots is not None:
-            hide = (random.random((SLOTS, _BATCH)) < _EMBEDDING_DROPOUT).repeat(sizes, 1)
-            slots = np.where(hide, SLOTS * CLASSES, examples.slots[at].T)
-        rows = (examples.rows[at].astype(np.float32) - mean) * scale
-        gradients = _gradients(net, rows, slots, sizes, offsets + examples.answers[batch])
-        rate = _RATE * min((step + 1) / 50, 1 - step / steps)
-        for key, gradient in gradients.items():
-            momentum[key] += 0.1 * (gradient - momentum[key])
-            energy[key] += 0.01 * (gradient * gradient - energy[key])
-            net[key] *= 1 - rate * (_EMBEDDING_DECAY if key == "embeddings" else decay)
-            net[key] -= rate * momentum[key] / (np.sqrt(energy[key]) + 1e-4)
+        batch = _drawn(everything, draws[step], starts, scalings, random)
+        gradients = _gradients(net, batch, answers[draws[step]])
+        adam.step(gradients, _RATE * min((step + 1) / 50, 1 - step / steps))
     # Fold the scaling into the first layer, so that run time feeds it plain features.
-    net["w1"] *= scale[:, None]
-    net["b1"] -= mean @ net["w1"]
+    for name, (mean, scale) in scalings.items():
+        net[name] *= scale[:, None]
+        net["b1"] -= mean @ net[name]
     if "embeddings" in net:
-        net["embeddings"] = (net["embeddings"][:-1] * (1 - _EMBEDDING_DROPOUT)).astype(np.float16)
+        expected = net["embeddings"][:-1] * (1 - _EMBEDDING_DROPOUT)
+        net["embeddings"] = (np.round(expected / _EMBEDDING_STEP) * _EMBEDDING_STEP).astype("f2")
     return net
 
 
-def _gradients(
-    net: Arrays, rows: np.ndarray, slots: np.ndarray | None, sizes: np.ndarray, right: np.ndarray
-) -> Arrays:
-    """Of the mean cross-entropy. `right` holds the row of each question's answer."""
-    first, second, scores = layers(net, rows, slots)
-    offsets = np.cumsum(sizes) - sizes
-    odds = np.exp(scores - np.maximum.reduceat(scores, offsets).repeat(sizes))
-    d_scores = odds / np.add.reduceat(odds, offsets).repeat(sizes)
-    d_scores[right] -= 1
+def _scaling(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    sample = rows[:: max(len(rows) // 200_000, 1)].astype(np.float32)
+    # A feature that never varied in training must not move the score when it does in use.
+    mean, spread = sample.mean(0), sample.std(0)
+    return mean, np.where(spread > 1e-3, 1 / np.maximum(spread, 0.3), 0).astype(np.float32)
+
+
+def _initial(widths: dict[str, int], hidden: int, random: np.random.Generator) -> Arrays:
+    net = {
+        name: random.normal(0, sum(widths.values()) ** -0.5, (width, hidden))
+        for name, width in widths.items()
+    }
+    net["w2"] = random.normal(0, hidden**-0.5, (hidden, _SECOND_LAYER))
+    net["w3"] = random.normal(0, _SECOND_LAYER**-0.5, _SECOND_LAYER)
+    net["b1"], net["b2"] = np.zeros(hidden), np.zeros(_SECOND_LAYER)
+    if "w_situation" in widths:
+        # The last row stays zero, and stands in for a hidden slot.
+        net["embeddings"] = np.zeros((EMBEDDINGS + 1, hidden))
+    return {name: array.astype(np.float32) for name, array in net.items()}
+
+
+def _drawn(
+    everything: Batch,
+    questions: np.ndarray,
+    starts: np.ndarray,
+    scalings: dict[str, tuple[np.ndarray, np.ndarray]],
+    random: np.random.Generator,
+) -> Batch:
+    """Some of the questions, with their features scaled and some of their slots hidden."""
+
+    def scaled(name: str, rows: np.ndarray) -> np.ndarray:
+        mean, scale = scalings[name]
+        return (rows.astype(np.float32) - mean) * scale
+
+    def hidden(slots: np.ndarray) -> np.ndarray:
+        return random.random((len(questions), slots.shape[1])) < _EMBEDDING_DROPOUT
+
+    sizes = everything.sizes[questions]
+    rows = np.arange(sizes.sum()) + np.repeat(starts[questions] - np.cumsum(sizes) + sizes, sizes)
+    features = scaled("w1", everything.features[rows])
+    if "w_situation" not in scalings:
+        return everything._replace(features=features, sizes=sizes)
+    reading_slots = everything.reading_slots[rows]
+    situation_slots = everything.situation_slots[questions]
+    return Batch(
+        features,
+        np.where(hidden(reading_slots).repeat(sizes, 0), EMBEDDINGS, reading_slots),
+        scaled("w_situation", everything.situations[questions]),
+        np.where(hidden(situation_slots), EMBEDDINGS, situation_slots),
+        sizes,
+    )
+
+
+def _gradients(net: Arrays, batch: Batch, answers: np.ndarray) -> Arrays:
+    """Of the mean cross-entropy."""
+    sees_message = "embeddings" in net
+    layers = ranker_layers(net, batch) if sees_message else prior_layers(net, batch.features)
+    first, second, scores = layers
+    sizes = batch.sizes
+    starts = np.cumsum(sizes) - sizes
+    odds = np.exp(scores - np.maximum.reduceat(scores, starts).repeat(sizes))
+    d_scores = odds / np.add.reduceat(odds, starts).repeat(sizes)
+    d_scores[starts + answers] -= 1
     d_scores /= len(sizes)
     # Denormal numbers would slow every product that follows.
     d_scores[np.abs(d_scores) < 1e-9] = 0
@@ -100,12 +141,54 @@ def _gradients(
         "w3": d_scores @ second,
         "w2": first.T @ d_second,
         "b2": d_second.sum(0),
-        "w1": rows.T @ d_first,
+        "w1": batch.features.T @ d_first,
         "b1": d_first.sum(0),
     }
-    if slots is not None:
-        ones, row_starts = np.ones(slots.size, np.float32), np.arange(len(rows) + 1) * SLOTS
-        picks = csr_array((ones, slots.T.ravel(), row_starts), (len(rows), len(net["embeddings"])))
-        gradients["embeddings"] = picks.T @ d_first
+    if sees_message:
+        d_shared = _picks(np.arange(len(first)), sizes, len(first)) @ d_first
+        gradients["w_situation"] = batch.situations.T @ d_shared
+        slots = np.concatenate([batch.reading_slots.ravel(), batch.situation_slots.ravel()])
+        widths = [batch.reading_slots.shape[1], batch.situation_slots.shape[1]]
+        picks = _picks(slots, np.repeat(widths, [len(first), len(sizes)]), EMBEDDINGS + 1)
+        gradients["embeddings"] = picks.T @ np.concatenate([d_first, d_shared])
         gradients["embeddings"][-1] = 0
     return gradients
+
+
+def _picks(columns: np.ndarray, per_row: np.ndarray, width: int) -> csr_array:
+    """A matrix with ones in these columns, so many in each row."""
+    row_starts = np.concatenate([[0], np.cumsum(per_row)])
+    return csr_array(
+        (np.ones(len(columns), np.float32), columns, row_starts), (len(per_row), width)
+    )
+
+
+class _Adam:
+    """With weight decay. The embeddings are large, so they move once in a few steps."""
+
+    _SLOWER = 4
+
+    def __init__(self, net: Arrays, decay: float) -> None:
+        self._net, self._decay, self._steps = net, decay, 0
+        self._sums = {name: np.zeros_like(array) for name, array in net.items()}
+        self._momentum = {name: np.zeros_like(array) for name, array in net.items()}
+        self._energy = {name: np.zeros_like(array) for name, array in net.items()}
+
+    def step(self, gradients: Arrays, rate: float) -> None:
+        self._steps += 1
+        for name, gradient in gradients.items():
+            if name != "embeddings":
+                self._move(name, gradient, rate, self._decay)
+                continue
+            self._sums[name] += gradient
+            if self._steps % self._SLOWER == 0:
+                self._move(name, self._sums[name], rate * self._SLOWER**0.5, _EMBEDDING_DECAY)
+                self._sums[name][:] = 0
+
+    def _move(self, name: str, gradient: np.ndarray, rate: float, decay: float) -> None:
+        weights, momentum, energy = self._net[name], self._momentum[name], self._energy[name]
+        # The tiny constant keeps the averages of unused rows from sinking into denormal numbers.
+        momentum += 0.1 * (gradient - momentum) + 1e-20
+        energy += 0.01 * (gradient * gradient - energy) + 1e-20
+        weights *= 1 - rate * decay
+        weights -= rate * momentum / (np.sqrt(energy) + 1e-4)

@@ -1,12 +1,15 @@
 """Labelled messages in one form, whatever file they came from: a label for each of our tokens."""
 
 from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from hybridnorm.io.pairs import read_pairs
 from hybridnorm.text.tokens import Message, Tokenizer, fold, is_word, join, phrase_key
 from hybridnorm.training.align import Aligner
-from hybridnorm.training.files import read_pairs
 
 
 class Labelled(NamedTuple):
@@ -37,8 +40,24 @@ class Labelled(NamedTuple):
 
 
 def unchanged(message: Message) -> Labelled:
-    keys = list(map(fold, message.tokens))
-    return Labelled(message, keys, list(keys))
+    return Labelled(message, message.keys, list(message.keys))
+
+
+def normalised(labelled: Labelled, tokenizer: Tokenizer) -> Labelled:
+    """The message as its labellers would have it."""
+    message, keys, labels = labelled
+    text = ""
+    for gap, token, key, label in zip(message.gaps, message.tokens, keys, labels, strict=False):
+        if label != "":
+            text += gap + (token if label in (key, None) else label)  # type: ignore[operator]
+    return unchanged(tokenizer(text))
+
+
+def shared_words(messages: Iterable[tuple[str, Iterable[str | None]]], least: int = 2) -> set[str]:
+    """The words that several different messages hold. Each message is its text and its parts."""
+    distinct = dict(messages).values()
+    words = ({word for part in parts if part for word in part.split()} for parts in distinct)
+    return {word for word, count in Counter(chain.from_iterable(words)).items() if count >= least}
 
 
 def read_messages(path: Path, tokenizer: Tokenizer) -> list[Labelled]:
@@ -50,7 +69,7 @@ def read_messages(path: Path, tokenizer: Tokenizer) -> list[Labelled]:
 
     def to_align(labelled: Labelled, indices: list[int], normal: str) -> None:
         words = [fold(token) for token in tokenizer(normal).tokens if is_word(token)]
-        if language.detached and f" {language.detached}" in normal:
+        if language.repeat_mark and f" {language.repeat_mark}" in normal:
             spacings.append((labelled, indices, normal))
         stretches.append((labelled, [i for i in indices if is_word(labelled.keys[i])], words))
 
@@ -99,6 +118,6 @@ def read_messages(path: Path, tokenizer: Tokenizer) -> list[Labelled]:
     for (message, _, labels), indices, normal in spacings:
         for i in indices[1:]:
             mark = f" {labels[i]}"
-            if mark[1:] == language.detached and not message.gaps[i]:
+            if mark[1:] == language.repeat_mark and not message.gaps[i]:
                 labels[i] = mark if f"{labels[i - 1]}{mark}" in normal else labels[i]
     return messages

@@ -1,21 +1,27 @@
-"""Building the part of a model that needs no labels: the lexicon and the n-gram tables."""
+"""Building the part of a model that needs no labels: the lexicon and the bigram tables."""
 
+from collections import Counter
 from functools import partial
+from math import log
 from pathlib import Path
 
-from joblib import Memory
+import joblib
 
-from hybridnorm.candidates import neighbours, sound
+from hybridnorm import __version__
+from hybridnorm.candidates import neighbours
 from hybridnorm.candidates.affixes import strip_clitic
-from hybridnorm.candidates.spelling import unstretched
-from hybridnorm.languages import Language, language_of
-from hybridnorm.ranking.ngrams import NUMBER, SPECIAL
-from hybridnorm.store.folder import write_arrays, write_json
-from hybridnorm.store.lexicon import RARE, STANDARD, UNKNOWN, Lexeme
+from hybridnorm.io.output import whole_file
+from hybridnorm.languages import Language
+from hybridnorm.model.bigrams import NUMBER, SPECIAL
+from hybridnorm.model.folder import write_arrays, write_json
+from hybridnorm.model.lexicon import RARE, STANDARD, UNKNOWN, Lexeme
+from hybridnorm.text import sound
+from hybridnorm.text.segment import Segmenter
+from hybridnorm.text.spelling import substituted, trigrams, unstretched
 from hybridnorm.text.tokens import Tokenizer, fold, is_word
 from hybridnorm.training import dictionary, embeddings
+from hybridnorm.training.bigrams import OWN_CLASS, count_bigrams, vocabulary_size
 from hybridnorm.training.corpus import KINDS, Corpus, corpus_files, read_corpus
-from hybridnorm.training.ngrams import OWN_CLASS, count_ngrams, vocabulary_size
 from hybridnorm.training.pronunciation import learn_sounds, read_pronunciations
 
 _MOST_TARGETS = 60_000
@@ -33,31 +39,36 @@ def corpus_state(corpora: Path | None) -> list[tuple[str, int]]:
     return [(f"{path.parent.name}/{path.name}", path.stat().st_size) for path in paths]
 
 
-def corpus_statistics(lang: str, corpora: Path | None, state: object) -> tuple[Corpus, dict]:
-    """The slow part: tokens and embeddings. `state` is there for the cache's key."""
-    language = language_of(lang)
-    tokenizer = Tokenizer(language)
+def corpus_statistics(language: Language, corpora: Path | None, cache: Path) -> tuple[Corpus, dict]:
+    """The slow part, tokens and embeddings, which `cache` keeps for the next run."""
+    path = cache / f"corpus-{joblib.hash((__version__, language.code, corpus_state(corpora)))}"
+    if path.exists():
+        return joblib.load(path)
+    segmenter = None
     if not language.spaced:
-        from hybridnorm.text.segment import Segmenter
-
-        tokenizer = Tokenizer(language, Segmenter(dictionary.segmenting_words(language), language))
-    corpus = read_corpus([corpus_files(corpora, kind) for kind in KINDS], tokenizer)
-    return corpus, embeddings.embed(corpus)
+        segmenter = Segmenter(dictionary.segmenting_words(language), language)
+    files = [corpus_files(corpora, kind) for kind in KINDS]
+    corpus = read_corpus(files, Tokenizer(language, segmenter))
+    statistics = corpus, embeddings.embed(corpus)
+    with whole_file(path) as stream:
+        joblib.dump(statistics, stream)
+    return statistics
 
 
 def build_lexicon(
-    folder: Path, language: Language, corpora: Path | None, extra: dict[str, int], memory: Memory
+    folder: Path, language: Language, corpora: Path | None, extra: dict[str, int], cache: Path
 ) -> None:
     """`extra` adds spellings to the dictionary as STANDARD or RARE, or strikes them as UNKNOWN."""
-    statistics = memory.cache(corpus_statistics, ignore=["corpora"])
-    corpus, vectors = statistics(language.code, corpora, corpus_state(corpora))
+    corpus, vectors = corpus_statistics(language, corpora, cache)
     lexemes = _lexemes(language, corpus, corpora, extra)
     targets = _targets(lexemes, language, extra)
     spoken = _pronunciations(corpora, targets)
-    spelt = partial(sound.reordered, substitutions=language.spoken_order)
+    spelt = partial(substituted, substitutions=language.spoken_order)
     sounds = learn_sounds({spelt(word): phones for word, phones in spoken.items()})
     open_words = [word for word, lexeme in lexemes.items() if lexeme.standard != STANDARD]
-    near = embeddings.find_neighbours(open_words, targets, vectors, corpora)
+    near = embeddings.find_neighbours(open_words, targets, vectors, corpora, language)
+    # A word that only the Brown clusters know is worth its row only for the neighbours they give.
+    lexemes = {w: x for w, x in lexemes.items() if any(x[1:]) or w in near}
     for word, found in near.items():
         lexeme = lexemes.get(word, Lexeme(word))
         lexemes[word] = lexeme._replace(neighbours=neighbours.pack(found))
@@ -68,8 +79,30 @@ def build_lexicon(
     place = {lexeme.word: i for i, lexeme in enumerate(rows)}
     columns = dict(zip(Lexeme._fields, zip(*rows, strict=True), strict=True))
     stored = {"words": columns, "targets": [place[word] for word in targets], "sounds": sounds}
-    write_json(folder, "lexicon", stored)
-    write_arrays(folder, "ngrams", count_ngrams(corpus, language.numerals))
+    write_json(folder, "lexicon", stored | {"trigrams": _trigrams(lexemes, targets)})
+    if not language.spaced:
+        write_json(folder, "segments", dictionary.segmenting_words(language))
+    write_arrays(folder, "bigrams", count_bigrams(corpus, language.numerals, vectors))
+
+
+def _trigrams(lexemes: dict[str, Lexeme], targets: list[str]) -> dict[str, list[int]]:
+    """Tenths of the log probability of a letter after two others: in words, and in names."""
+    names = [
+        word
+        for word, x in lexemes.items()
+        if x.standard != STANDARD and (x.capitals >= 50 or x.cased or x.foreign > x.zipf)
+    ]
+    counts = [
+        Counter(run for word in words for run in trigrams(word)) for words in (targets, names)
+    ]
+    table: dict[str, list[int]] = {
+        run: [] for run, n in sorted(sum(counts, Counter()).items()) if n > 2
+    }
+    for count in counts:
+        starts = Counter(run[:2] for run in count.elements())
+        for run, odds in table.items():
+            odds.append(round(10 * log((count[run] + 0.05) / (starts[run[:2]] + 5))))
+    return table
 
 
 def _lexemes(
@@ -85,8 +118,8 @@ def _lexemes(
     if not ids:
         ids = dict(zip(zipf, range(len(SPECIAL), OWN_CLASS), strict=False))
     ids |= dict.fromkeys(language.numerals, NUMBER)
-    # A word seen only once stays out: it could give a message away.
-    seen = {form for form, i in index.items() if sum(counts[i]) > 1}
+    # A word that only one message holds stays out: it could give that message away.
+    seen = {form for form, i in index.items() if corpus.shared[i]}
     seen |= {*zipf, *foreign, *filter(is_word, embeddings.brown_clusters(corpora))}
     seen = {word for word in seen if word == fold(word) and sum(map(str.isdigit, word)) < 3}
     # An elision is a token of its own, whatever the frequency lists make of it.
@@ -114,6 +147,8 @@ def _lexemes(
             level = RARE if levels[stem] else level
         elif not level and language.loose_dictionary and clean > 2 and 20 * clean > noisy:
             level = RARE
+        elif not level and "-" in word and clean + noisy > 3:
+            level = RARE if all(levels.get(part) == STANDARD for part in word.split("-")) else level
         lexemes[word] = Lexeme(
             word,
             ids.get(word, 0),

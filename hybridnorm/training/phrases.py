@@ -6,7 +6,7 @@ from itertools import groupby
 
 from nltk.translate.phrase_based import phrase_extraction
 
-from hybridnorm.phrasebook.entries import LONGEST_PHRASE
+from hybridnorm.text.phrases import LONGEST_PHRASE
 from hybridnorm.training.labelled import Labelled
 
 # Fewer messages than this behind a phrase, and the phrase could give one of them away.

@@ -1,8 +1,10 @@
 """`hybridnorm train`, step by step."""
 
+import gc
 import shutil
-from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,137 +12,159 @@ import joblib
 from tqdm import tqdm
 
 from hybridnorm import __version__
-from hybridnorm.compiler import compile_lexicon
+from hybridnorm.engine import open_engine
 from hybridnorm.errors import UserError
+from hybridnorm.io.pairs import read_pairs
 from hybridnorm.languages import Language, language_of
-from hybridnorm.loading import lexicon_stamp, open_model
+from hybridnorm.model import Labels, Model
+from hybridnorm.model import folder as files
+from hybridnorm.model.lexicon import RARE, STANDARD, UNKNOWN
+from hybridnorm.model.rules import RuleSource, read_rules
 from hybridnorm.paths import DATA, RULES
-from hybridnorm.ranking.analysis import Analyst
-from hybridnorm.store import folder as store
-from hybridnorm.store.lexicon import RARE, STANDARD, UNKNOWN
-from hybridnorm.store.rules import Rules, compile_rules, load_rules, rule_files
+from hybridnorm.ranking.analysis import Analyser, is_common
 from hybridnorm.text.tokens import fold, is_word
+from hybridnorm.training import dictionary, output
 from hybridnorm.training.convention import conform, overruled
-from hybridnorm.training.course import Course
-from hybridnorm.training.dictionary import segmenting_words
-from hybridnorm.training.examples import Draft
-from hybridnorm.training.files import read_pairs
-from hybridnorm.training.labelled import read_messages
+from hybridnorm.training.entities import entity_words
+from hybridnorm.training.estimate import estimate
+from hybridnorm.training.folds import deal
+from hybridnorm.training.labelled import read_messages, shared_words
+from hybridnorm.training.labels import LabelCounter
 from hybridnorm.training.lexicon import build_lexicon, corpus_state
 from hybridnorm.training.prose import count_prose
+from hybridnorm.training.trainer import Trainer
 
 LEAST_MESSAGES = 20
-# Ten times the Zipf frequency from which a model without rules analyses a word ahead of time.
-_COMMON = 35
 
 
 def train(
-    files: Sequence[Path],
+    labelled: Sequence[Path],
     lang: str,
     out: Path,
     corpora: Path | None = None,
-    rules_folder: Path | None = None,
+    rules: Path | None = None,
     cache: Path | None = None,
     report: Callable[[str], None] = print,
 ) -> None:
-    """Write a model to `out`, whole or not at all.
+    """Write a model to `out`, which stays as it was unless training succeeds.
 
-    `corpora` is the language's own folder, and `cache` keeps what was counted from it.
+    `corpora` and `rules` are the language's own folders. `cache` keeps what was counted.
     """
-    language = language_of(lang)
-    normal = [row[1] for path in files for row in _rows(path, lang)]
+    out = out.resolve()
+    output.old_files(out)
     out.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=out.parent, prefix=".training-") as scratch:
-        folder = Path(scratch) / "model"
-        (folder / store.COMPILED).mkdir(parents=True)
-        rules = Rules()
-        if rules_folder:
-            shipped = (out.resolve(), rules_folder.resolve()) == (DATA / lang, RULES / lang)
-            rules = _rules(rules_folder, lang, folder, copy=not shipped)
-        report("Counting words")
-        extra = _extra_words(normal, language, rules)
-        _lexicon(folder, language, corpora, extra, cache or Path(scratch))
-        draft = Draft(lang, folder, folder / store.COMPILED, rules)
-        report("Reading labels")
-        read = [m for path in files for m in read_messages(path, draft.tokenizer)]
-        messages = [conform(message, draft) for message in read] if rules_folder else read
-        if sum(message.labels != message.keys for message in messages) < LEAST_MESSAGES:
-            raise UserError(
-                f"training needs at least {LEAST_MESSAGES} messages in which a word changes; "
-                "500 messages give a useful model"
-            )
-        course = Course(draft, messages, corpora)
-        report("Fitting on nine tenths of the messages")
-        score = course.held_out_score()
-        report("Fitting on all of them")
-        prior, ranker = course.learn()
-        report("Analysing words")
-        habits = course.habits._replace(overruled=overruled(read, messages))
-        analyst = Analyst(draft.lexicon, draft.ngrams, rules, habits, prior)
-        store.write_json(folder, "shortlists", _shortlists(folder, analyst, bool(rules_folder)))
-        store.write_json(folder, "usage", count_prose(draft.tokenizer, corpora, files))
-        store.write_json(folder, "habits", habits._asdict())
-        store.write_arrays(folder, "prior", prior)
-        store.write_arrays(folder, "ranker", ranker)
-        store.write_manifest(folder, lang, rules=bool(rules_folder))
-        open_model(folder)
-        if out.exists():
-            out.rename(Path(scratch) / "old")
-        folder.rename(out)
-    report(f"Wrote {out}. Held-out ERR, on a tenth of the messages: {score:.1f}")
+    with TemporaryDirectory(dir=out.parent, prefix=".training-") as name:
+        scratch = Path(name)
+        try:
+            score = _build(labelled, lang, scratch, corpora, rules, cache or scratch, report)
+        finally:
+            gc.collect()  # closes the draft's files, which Windows would refuse to remove
+        if rules and (out, rules.resolve()) == (DATA / lang, RULES / lang):
+            (scratch / "model" / "rules.json.xz").unlink()  # a shipped model follows rules/
+        files.write_manifest(scratch / "model", lang, has_rules=bool(rules))
+        output.install(scratch / "model", out)
+    open_engine(out, announce=False)
+    report(f"Wrote {out}. {score}")
 
 
-def _rows(path: Path, lang: str) -> list[tuple[str, str]]:
-    return [row for message in read_pairs(path, lang).messages for row in message]
+def _build(
+    labelled: Sequence[Path],
+    lang: str,
+    scratch: Path,
+    corpora: Path | None,
+    rules: Path | None,
+    cache: Path,
+    report: Callable[[str], None],
+) -> str:
+    """Write the model's files to scratch/model, and give the estimate of its score."""
+    language, draft, final = language_of(lang), scratch / "draft", scratch / "model"
+    if not dictionary.is_installed(language):
+        report(f"The dictionary {language.dictionary} is not installed; using word frequencies")
+        language = language._replace(dictionary="")
+    source = read_rules(rules, lang) if rules else {}
+
+    report("Counting words")
+    _draft_lexicon(draft, language, corpora, _extra_words(labelled, language, source), cache)
+    if rules:
+        files.write_json(draft, "rules", source)
+    model = _with_labels(draft, lang, bool(rules), Labels({}, {}, {}, {}))
+
+    report("Reading labels")
+    as_read = [read_messages(path, model.tokenizer) for path in labelled]
+    by_file = [conform(messages, model) for messages in as_read] if rules else as_read
+    read, messages = (list(chain.from_iterable(each)) for each in (as_read, by_file))
+    if sum(message.labels != message.keys for message in messages) < LEAST_MESSAGES:
+        raise UserError(
+            f"training needs at least {LEAST_MESSAGES} messages in which a word changes; "
+            "500 messages give a useful model"
+        )
+    counter = LabelCounter(model, messages, corpora)
+    model = _with_labels(
+        draft, lang, bool(rules), counter.final(messages, overruled(read, messages))
+    )
+    trainer = Trainer(model, counter, by_file, corpora, rules)
+
+    report("Fitting without some of the messages, to estimate the score")
+    score = estimate(trainer, read, deal(as_read))
+    report("Fitting on all of them")
+    prior, ranker = trainer.learn()
+
+    report("Analysing words")
+    shutil.copytree(draft, final, ignore=shutil.ignore_patterns("compiled"))
+    lexicon = files.read_json(draft, "lexicon")
+    analyser = Analyser(model, model.labels, prior)
+    lexicon["words"]["shortlist"] = _shortlists(lexicon["words"]["word"], analyser)
+    files.write_json(final, "lexicon", lexicon)
+    files.write_json(final, "prose", count_prose(model.tokenizer, corpora, labelled))
+    if rules:
+        files.write_json(final, "entities", entity_words(corpora, model))
+    files.write_arrays(final, "prior", prior)
+    files.write_arrays(final, "ranker", ranker)
+    return score
 
 
-def _rules(source: Path, lang: str, folder: Path, copy: bool) -> Rules:
-    if copy:
-        (folder / "rules").mkdir()
-        for path in rule_files(source):
-            shutil.copyfile(path, folder / "rules" / path.name)
-    compile_rules(source, lang, folder / store.COMPILED / "rules.sqlite", 0)
-    return load_rules(folder / store.COMPILED / "rules.sqlite")
-
-
-def _extra_words(normal: list[str], language: Language, rules: Rules) -> dict[str, int]:
+def _extra_words(labelled: Sequence[Path], language: Language, rules: RuleSource) -> dict[str, int]:
     """Spellings to add to the dictionary, or to strike from it."""
-    extra = dict.fromkeys(rules.lists["names"], RARE)
+    extra = dict.fromkeys(rules.get("names", ()), RARE)
     if not language.dictionary:
         # The labellers' vocabulary is all there is. A rarer word would give its own label away.
-        counts = Counter(word for text in normal for word in fold(text).split())
-        extra |= {word: RARE for word, count in counts.items() if count > 2 and is_word(word)}
+        messages = (rows for path in labelled for rows in read_pairs(path, language.code).messages)
+        normal = ((repr(rows), [fold(text) for _, text in rows]) for rows in messages)
+        extra |= dict.fromkeys(sorted(filter(is_word, shared_words(normal, least=3))), RARE)
     elisions = [word + "'" for word in language.elisions]
-    extra |= dict.fromkeys(rules.lists["words"] + elisions, STANDARD)
-    return extra | dict.fromkeys(rules.lists["informal"], UNKNOWN)
+    extra |= dict.fromkeys([*rules.get("words", ()), *elisions], STANDARD)
+    return extra | dict.fromkeys(rules.get("informal", ()), UNKNOWN)
 
 
-def _lexicon(
-    folder: Path, language: Language, corpora: Path | None, extra: dict[str, int], cache: Path
+def _draft_lexicon(
+    draft: Path, language: Language, corpora: Path | None, extra: dict[str, int], cache: Path
 ) -> None:
-    sources = __version__, language.code, corpus_state(corpora), extra
+    sources = __version__, language.code, language.dictionary, corpus_state(corpora), extra
     built = cache / f"lexicon-{joblib.hash(sources)}"
-    if not (built / store.MANIFEST).exists():
+    if not (built / "bigrams.npz.xz").exists():
         built.mkdir(parents=True, exist_ok=True)
-        build_lexicon(built, language, corpora, extra, joblib.Memory(cache, verbose=0))
-        if not language.spaced:
-            store.write_json(built, "segments", segmenting_words(language))
-        stamp = lexicon_stamp(store.checksums(built))
-        compile_lexicon(built, built / store.COMPILED, language, stamp)
-        store.write_manifest(built, language.code, rules=False)
-    shutil.copytree(built, folder, dirs_exist_ok=True)
+        build_lexicon(built, language, corpora, extra, cache)
+    shutil.copytree(built, draft)
 
 
-def _shortlists(folder: Path, analyst: Analyst, everything: bool) -> list[str | None]:
-    """Each word's plausible readings, so that compiling need not search for them.
+def _with_labels(draft: Path, lang: str, has_rules: bool, labels: Labels) -> Model:
+    files.write_json(draft, "labels", labels._asdict())
+    model = Model(draft, files.Manifest(files.FORMAT, lang, has_rules, files.checksums(draft)))
+    # Training meets every word many times over, and has the memory to keep them all.
+    model.lexicon.get = cache(model.lexicon.get)  # type: ignore[assignment]
+    return model
+
+
+def _shortlists(words: list[str], analyser: Analyser) -> list[str | None]:
+    """Each word's plausible readings, so that nobody need search for them again.
 
     A word without a list is searched when it is met, with the same result.
     """
-    words = store.read_json(folder, "lexicon")["words"]
-    rows = list(zip(words["word"], words["id"], words["zipf"], strict=True))
+    # A full search of every rare word would take many minutes.
+    is_quick = analyser.model.has_rules
     return [
-        "\n".join(map(fold, analyst.analyse(word).readings[1:]))
-        if everything or number or zipf >= _COMMON
+        "\n".join(map(fold, analyser.analyse(word).readings[1:]))
+        if is_quick or is_common(analyser.lexicon.get(word))
         else None
-        for word, number, zipf in tqdm(rows, disable=None, leave=False)
+        for word in tqdm(words, disable=None, leave=False)
     ]

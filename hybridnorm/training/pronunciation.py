@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from math import log
 from pathlib import Path
 
-from hybridnorm.candidates.sound import WINDOWS, windows
-from hybridnorm.candidates.spelling import squeezed
+from hybridnorm.text.sound import WINDOWS, windows
+from hybridnorm.text.spelling import squeezed
 from hybridnorm.training.corpus import read_lines
 
 # The vowels of the notations we read: ARPAbet by first letter, Lexique's, and IPA.
-_VOWELS = "AEIOUaeiouy@§°1259ɛɔɤɯə"
+# ARPAbet's Y counts among them, since people spell it with vowels.
+_VOWELS = "AEIOUYaeiouy@§°1259ɛɔɤɯə"
 _CONSONANT_SIGNS = "bcdfghjklmnpqrstvwxzaeiouyαβγδεζηθικλμνξπρστυφχψω"
 _VOWEL_SIGNS = "AEIOUYÀÁÂÄÈÉÊËÌÍÎÏÒÓÔÖÙÚÛÜBCDFGHJKLMNPQRSTVWXZ"
 _SAMPLE = 30_000
@@ -46,7 +47,7 @@ def read_pronunciations(path: Path) -> dict[str, str]:
 
 
 def learn_sounds(pronunciations: dict[str, str]) -> dict[str, str]:
-    """Rules for `candidates.sound.pronounce`, from words given commonest first."""
+    """Rules for `text.sound.pronounce`, from words given commonest first."""
     entries = list(pronunciations.items())[:_SAMPLE]
     # Start from which letters and phones stand at about the same place; then align and recount.
     counts = Counter(

@@ -15,7 +15,7 @@ from hybridnorm.errors import UserError
 from hybridnorm.integrations.spacy.lists import Lists, as_options, read_lists
 from hybridnorm.integrations.spacy.running import earlier_components
 from hybridnorm.normalizer import Normalizer
-from hybridnorm.text.edits import Result
+from hybridnorm.text.edits import Result, splice
 
 Doc.set_extension("normalized", default=None, force=True)
 
@@ -140,15 +140,12 @@ def _check_config_can_hold(phrases: object) -> None:
 
 
 def _set_norms(doc: Doc, result: Result, nlp: Language) -> None:
-    forms = [token.text for token in doc]
-    # From the right, so that offsets into a token stay valid while it changes.
-    for edit in reversed(result.edits):
-        span = doc.char_span(edit.start, edit.end, alignment_mode="expand")
-        # A mark that the prose style adds is part of no token.
-        if span and edit.original:
-            head = forms[span.start][: max(0, edit.start - span.start_char)]
-            tail = forms[span.end - 1][edit.end - span[-1].idx :]
-            form = forms[span.start] = head + edit.replacement + tail
+    # A mark that the prose style adds is part of no token.
+    edits = [edit for edit in result.edits if edit.original]
+    forms = splice([token.text for token in doc], [token.idx for token in doc], edits)
+    for edit in edits:
+        if span := doc.char_span(edit.start, edit.end, alignment_mode="expand"):
+            form = "".join(forms[span.start : span.end])
             # spaCy cuts both "gonna" and "going to" in two, and then the pieces pair up.
             norms = [piece.norm_ for piece in nlp.make_doc(form)]
             for i, token in enumerate(span):

@@ -7,8 +7,8 @@ from typing import Any
 from hybridnorm.errors import UserError
 from hybridnorm.io.text import read_text
 from hybridnorm.languages import LANGUAGES
-from hybridnorm.phrasebook.entries import Entry
-from hybridnorm.phrasebook.load import EntriesByLanguage, load_phrases
+from hybridnorm.phrasebook.entries import EntriesByLanguage, Entry
+from hybridnorm.phrasebook.load import load_phrases
 
 Lists = dict[str, Any]
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from sys import intern
 from typing import NamedTuple
 
+from hybridnorm.io.pairs import read_pairs
 from hybridnorm.prose.features import context_key
 from hybridnorm.text.tokens import Tokenizer
 from hybridnorm.training.corpus import KINDS, corpus_files, lines_for
-from hybridnorm.training.files import read_pairs
 
 # No word or pair of words is stored unless this many different messages have it, and nothing
 # longer is stored at all, so the statistics give no message away.

@@ -1,0 +1,24 @@
+"""French."""
+
+from hybridnorm.languages.record import Language
+
+_ELISIONS = (*"cdjlmnst", "qu", "jusqu", "lorsqu", "puisqu", "quoiqu")
+
+LANGUAGE = Language(
+    "fr",
+    "Français",
+    vowels="aeiouy",
+    keyboard=("azertyuiop", "qsdfghjklm", "wxcvbn"),
+    digits=("o", "in|un", "de", "troi", "catre", "sin", "si", "sète", "ui", "neuf"),
+    numerals=("deux", "trois", "quatre", "cinq", "six", "sept", "huit", "dix"),
+    # An elided word is a token of its own: j' ai.
+    token=rf"(?i:{'|'.join(_ELISIONS)})['’](?=[^\W\d])",
+    # The letter o for a zero in a time: 19h3o.
+    repairs=((r"(?<=\dh\d)o$|(?<=\dh)o(?=[\do]$)|(?<=\dho)o$", "0"),),
+    plurals=("s", "x"),
+    elisions=_ELISIONS,
+    elides_before="aeiouyhœ",
+    homophones=True,
+    dictionary="fr_FR",
+    locales=("fr_FR", "fr_CA", "fr_CH"),
+)

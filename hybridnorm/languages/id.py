@@ -1,0 +1,41 @@
+"""Indonesian."""
+
+from hybridnorm.languages.record import Language
+
+# The nasal that meN- and peN- end in, and the first letter of the stem that it may replace.
+_NASALS = ("m", "n", "ng", "m:p", "n:t", "ny:s", "ng:k")
+
+LANGUAGE = Language(
+    "id",
+    "Bahasa Indonesia",
+    digits=("o", "i", "dua", "e", "a", "s", "g", "tu", "b", "g"),
+    tight_stops=True,
+    clitics=("nya", "ku", "mu", "lah", "kah", "pun"),
+    prefixes=(
+        *("di", "ke", "se", "ber", "ter", "per", "diper", "memper"),
+        *(prefix + nasal for prefix in ("me", "pe") for nasal in _NASALS),
+    ),
+    suffixes=("kan", "an", "i"),
+    informal_prefixes=(
+        # Speech drops the me- of meN- and keeps the nasal: mimpin, nulis, ngambil, nyapu.
+        (r"^(?=[mn])", "me"),
+        (r"^ny", "menc"),
+        # nge- stands for meN- before the consonants that keep their place.
+        (r"^nge(?=[bf])", "mem"),
+        (r"^nge(?=[cdj])", "men"),
+        (r"^nge(?=[gh])", "meng"),
+        (r"^nge(?=[lmnrwy])", "me"),
+        (r"^ke", "ter"),
+    ),
+    informal_suffixes=(
+        *((r"in$", suffix) for suffix in ("kan", "i", "")),
+        (r"(?:x|na|nye|ny)$", "nya"),
+    ),
+    # Speech also turns the last a of a stem into e (injek, dateng), and s into z.
+    informal_stems=((r"e(?=[^aeiou]{1,2}(?:in|kan|i|nya)?$)", "a"), (r"z+$", "s")),
+    doubling="2²",
+    thorough=False,
+    dictionary="id_ID",
+    loose_dictionary=True,
+    locales=("id_ID",),
+)

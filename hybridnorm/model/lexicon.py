@@ -1,0 +1,91 @@
+"""What a model knows about single words, and the indexes that find similar ones."""
+
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from hybridnorm.languages import Language
+from hybridnorm.model.arrays import read_mapped
+from hybridnorm.model.database import Database
+from hybridnorm.model.index import DeleteIndex, KeyIndex
+from hybridnorm.text.sound import pronounce, read_aloud
+from hybridnorm.text.spelling import substituted, unstretched
+
+UNKNOWN, RARE, STANDARD = 0, 1, 2
+
+
+class Lexeme(NamedTuple):
+    word: str
+    # Its number in the bigram tables; 0 for a word too rare to be there.
+    id: int = 0
+    # STANDARD, RARE for a name or a rare dictionary word, or UNKNOWN.
+    standard: int = UNKNOWN
+    # Occurrences in the clean and the noisy corpora.
+    clean: int = 0
+    noisy: int = 0
+    # Ten times its Zipf frequency in this language, and the highest in any other.
+    zipf: int = 0
+    foreign: int = 0
+    # How often it has a capital inside a sentence, in percent.
+    capitals: int = 0
+    # Its spelling if that always has capitals (Monday, I'm).
+    cased: str = ""
+    sound: str = ""
+    neighbours: str = ""
+    # Its plausible readings, one a line; None if training did not search for them.
+    shortlist: str | None = None
+
+
+class Lexicon:
+    def __init__(self, compiled: Path, language: Language) -> None:
+        self._compiled = compiled
+        self._db = Database(compiled / "lexicon.sqlite")
+        self.language = language
+        self.get = lru_cache(maxsize=10_000)(self._get)
+        self.pronounce = lru_cache(maxsize=100)(self._pronounce)
+
+    def _get(self, word: str) -> Lexeme:
+        row = self._db.execute("SELECT * FROM words WHERE word = ?", (word,)).fetchone()
+        return Lexeme._make(row) if row else Lexeme(word)
+
+    def where(self, condition: str) -> list[Lexeme]:
+        """All the words that meet an SQL condition, for training and compiling."""
+        return list(map(Lexeme._make, self._db.execute(f"SELECT * FROM words WHERE {condition}")))
+
+    def cased(self, text: str) -> str:
+        """A folded text with the capitals that its words always have."""
+        return " ".join([self.get(word).cased or word for word in text.split(" ")])
+
+    @cached_property
+    def _target_list(self) -> list[str]:
+        return self._db.lines("targets")
+
+    @cached_property
+    def targets(self) -> dict[str, int]:
+        """The words that may be proposed, each with its rank by frequency."""
+        return dict(zip(self._target_list, range(len(self._target_list)), strict=True))
+
+    @cached_property
+    def deletes(self) -> DeleteIndex:
+        return DeleteIndex(read_mapped(self._compiled, "deletes"), self._target_list)
+
+    @cached_property
+    def similar(self) -> KeyIndex:
+        return KeyIndex(read_mapped(self._compiled, "similar"), self._target_list)
+
+    @cached_property
+    def trigrams(self) -> tuple[dict[str, int], dict[str, int]]:
+        """Tenths of the log probability of each run of three letters, in words and in names."""
+        runs = self._db.lines("trigrams")
+        in_words, in_names = (map(int, self._db.lines(name)) for name in ("in_words", "in_names"))
+        return dict(zip(runs, in_words, strict=True)), dict(zip(runs, in_names, strict=True))
+
+    @cached_property
+    def _sounds(self) -> dict[str, str]:
+        return dict(zip(self._db.lines("letters"), self._db.lines("phones"), strict=False))
+
+    def _pronounce(self, word: str) -> str:
+        if not self._sounds:
+            return ""
+        spoken = read_aloud(unstretched(word)[0], self.language.digits)[0]
+        return pronounce(substituted(spoken, self.language.spoken_order), self._sounds)

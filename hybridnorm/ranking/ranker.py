@@ -1,0 +1,188 @@
+"""Weighing the readings of open words against what stands around them."""
+
+from collections.abc import Iterator, Sequence
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from hybridnorm.model import Model
+from hybridnorm.model.bigrams import EDGE
+from hybridnorm.model.folder import Arrays
+from hybridnorm.model.weights import BIGRAM_WIDTH, FIRST_ROW
+from hybridnorm.ranking.analysis import Analysis
+from hybridnorm.ranking.network import Batch, ranker_layers, softmax
+from hybridnorm.ranking.word import Word
+from hybridnorm.text.shapes import SHAPES
+from hybridnorm.text.tokens import Message
+
+# What being a user's term adds to a reading's log-odds. benchmarks/vocabulary.py weighs the typos
+# that it mends against the words that it harms.
+TERM_EVIDENCE = 1.5
+# How many tokens on each side the ranker sees.
+_REACH = 4
+# Questions scored at once, which bounds the memory that a long message takes.
+_BATCH = 500
+# The block of embeddings for each number that `_slots` gives, and for a reading's two.
+_SITUATION_BLOCKS = (
+    *("class two before", "class before", "class of the word", "class after", "class two after"),
+    *("shape two before", "shape before", "shape of the word", "shape after", "shape two after"),
+    *("topic before", "topic after", *["topic nearby"] * (2 * _REACH - 2)),
+)
+_READING_BLOCKS = ("class of the reading's first word", "class of the reading's last word")
+_SITUATION_ROWS = np.array([FIRST_ROW[block] for block in _SITUATION_BLOCKS])
+_READING_ROWS = np.array([FIRST_ROW[block] for block in _READING_BLOCKS])
+
+
+class Question(NamedTuple):
+    """Should tokens[first:stop] stay, or take another of their readings?"""
+
+    message: Message
+    words: list[Word]
+    first: int
+    stop: int
+    analysis: Analysis
+
+
+class Ranker:
+    def __init__(self, model: Model, weights: Arrays) -> None:
+        self._weights, self._bigrams, self._numbered = weights, model.bigrams, model.rules.numbered
+        edge = Word(" ", " ", Analysis(EDGE, EDGE), model)
+        edge.shape = SHAPES["edge"]
+        self._edges = [edge] * _REACH
+
+    def weigh(self, questions: Sequence[Question]) -> Iterator[list[float]]:
+        """For each question, the probability of each reading."""
+        for start in range(0, len(questions), _BATCH):
+            some = questions[start : start + _BATCH]
+            scores, row = ranker_layers(self._weights, self.describe(some))[-1].tolist(), 0
+            for question in some:
+                for place in question.analysis.terms:
+                    scores[row + place] += TERM_EVIDENCE
+                size = len(question.analysis.readings)
+                yield softmax(scores[row : row + size])
+                row += size
+
+    def describe(self, questions: Sequence[Question]) -> Batch:
+        situations: list[float] = []
+        slots: list[int] = []
+        # For each reading, the word before it, its own first and last word, and the word after.
+        chains: list[int] = []
+        kept_rows, sizes, current = [], [], None
+        for message, words, first, stop, analysis in questions:
+            if message is not current:
+                current, padded = message, self._edges + words + self._edges
+                totals, manner = _totals(words), _manner(message)
+            # The tokens around the question, with its first in the middle.
+            window = padded[first : first + _REACH + 1] + padded[stop + _REACH : stop + 2 * _REACH]
+            situations += _place(message, first, stop)
+            situations += self._company(window, totals, manner, len(words))
+            slots += self._slots(window, analysis)
+            before, after = window[_REACH - 1].analysis.last, window[_REACH + 1].analysis.first
+            kept_rows.append(len(chains) // 4)
+            sizes.append(len(analysis.ends))
+            for start, end in analysis.ends:
+                chains += (before, start, end, after)
+
+        chain = np.array(chains).reshape(-1, 4)
+        bigrams = self._bigrams.associate(chain[:, ::2], chain[:, 1::2]).reshape(-1, BIGRAM_WIDTH)
+        features = np.concatenate([question.analysis.features for question in questions])
+        situation = np.array(situations, float).reshape(len(sizes), -1)
+        return Batch(
+            np.concatenate((features, bigrams), 1),
+            self._bigrams.classes.take(chain[:, 1:3]) + _READING_ROWS,
+            # Every reading is also compared with how well the word fits as it stands.
+            np.concatenate((situation, bigrams.take(kept_rows, 0)), 1),
+            np.array(slots).reshape(len(sizes), -1) + _SITUATION_ROWS,
+            np.array(sizes),
+        )
+
+    def _company(
+        self, window: list[Word], totals: list[float], manner: tuple[float, ...], size: int
+    ) -> tuple[float, ...]:
+        """How noisy, foreign or careful the neighbours and the rest of the message are."""
+        before, word, after = window[_REACH - 1 : _REACH + 2]
+        left, right = before.analysis, after.analysis
+        rest = [total - own for total, own in zip(totals, word.signs, strict=False)] or totals
+        change, unknown, foreign, noisy, code, letters, titles, shouts = rest
+        return (
+            left.change,
+            right.change,
+            left.unknown,
+            right.unknown,
+            left.foreign + right.foreign,
+            min(change, 3),
+            change < 0.5,
+            change / size,
+            unknown / size,
+            foreign / size,
+            *manner,
+            min(noisy, 3),
+            min(code, 2),
+            min(letters, 5),
+            titles / size,
+            shouts / size,
+            min(foreign, 4),
+            size == 1,
+            before.key in self._numbered,
+            word.key in (before.key, after.key),
+        )
+
+    def _slots(self, window: list[Word], analysis: Analysis) -> list[int]:
+        two_before, before, word, after, two_after = near = window[_REACH - 2 : _REACH + 3]
+        class_of = self._bigrams.class_of
+        return [
+            class_of[two_before.analysis.last],
+            class_of[before.analysis.last],
+            class_of[analysis.ends[0][0]],
+            class_of[after.analysis.first],
+            class_of[two_after.analysis.first],
+            *[each.shape for each in near],
+            before.topic,
+            after.topic,
+            *[each.topic for each in window[: _REACH - 1] + window[_REACH + 2 :]],
+        ]
+
+
+def _totals(words: list[Word]) -> list[float]:
+    signs = [word.signs for word in words if word.signs] or [(0,) * 8]
+    return list(map(sum, zip(*signs, strict=True)))
+
+
+def _manner(message: Message) -> tuple[float, ...]:
+    """Signs of a careful writer, who means "its" and "a" where they stand."""
+    text, size = message.text, len(message.tokens)
+    return (
+        text.islower(),
+        text.isupper(),
+        text[0].isupper(),
+        message.tokens[-1][-1] in ".?!",
+        "'" in text or "’" in text,
+        ", " in text,
+        text.isascii(),
+        log(min(size, 50)),
+        min(len(text) / size, 7),
+    )
+
+
+def _place(message: Message, first: int, stop: int) -> tuple[bool, ...]:
+    """The capitals and the spaces of the tokens and of those beside them."""
+    tokens, gaps = message.tokens, message.gaps
+    token = tokens[first]
+    before = tokens[first - 1] if first else " "
+    after = tokens[stop] if stop < len(tokens) else " "
+    has_capital = token[0].isupper()
+    opens = has_capital and message.starts_sentence(first)
+    return (
+        opens,
+        has_capital and not opens,
+        len(token) > 1 and token.isupper(),
+        not token[1:].islower() and not token.isupper() and token != token.lower(),
+        before[0].isupper(),
+        before.isupper(),
+        after[0].isupper(),
+        after.isupper(),
+        first > 0 and not gaps[first],
+        stop < len(tokens) and not gaps[stop],
+        stop - first > 1,
+    )

@@ -1,0 +1,67 @@
+"""What the cascade found out about a token, which is worked out once and remembered."""
+
+from collections.abc import Callable, Container
+
+from hybridnorm.model import Model
+from hybridnorm.model.bigrams import TOPICS
+from hybridnorm.ranking.analysis import Analysis
+from hybridnorm.text.phrases import head
+from hybridnorm.text.shapes import SHAPES, STATUSES, shape
+from hybridnorm.text.tokens import LONGEST_WORD
+
+# The chance of a change from which a word is a sure sign of a noisy message.
+_SURE = 0.9
+
+
+class Word:
+    __slots__ = (
+        *("key", "analysis", "replacement", "is_open", "head", "followers", "is_notable"),
+        *("shape", "topic", "signs"),
+    )
+
+    def __init__(
+        self, token: str, key: str, analysis: Analysis, model: Model, replacement: str = ""
+    ) -> None:
+        self.key, self.analysis = key, analysis
+        # The one reading that needs no weighing, if it has one.
+        self.replacement = replacement
+        self.is_open = bool(replacement or analysis.readings or analysis.unknown)
+        # How it starts, and how the tokens start that follow it in a phrase of ours.
+        self.head = head(key, model.language.spaced)
+        self.followers: Container[str] = model.rules.phrases.followers.get(key, ())
+        # False for most words of most messages, which the cascade then passes over.
+        self.is_notable = self.is_open or bool(self.followers)
+
+        name = shape(token, "foreign" if analysis.foreign else STATUSES[analysis.standard])
+        self.shape = SHAPES[name]
+        self.topic = model.bigrams.topic_of[analysis.last] or TOPICS + self.shape
+        # What it tells of the message as a whole; empty if nothing.
+        signs = (
+            analysis.change,
+            analysis.unknown,
+            analysis.foreign,
+            analysis.change > _SURE,
+            name == "code",
+            "letter" in name,
+            "title" in name,
+            "upper" in name,
+        )
+        self.signs: tuple[float, ...] = signs if any(signs) else ()
+
+
+class WordCache(dict[str, Word]):
+    """Maps a token as typed to its Word."""
+
+    def __init__(self, read: Callable[[str], Word], size: int) -> None:
+        self._read, self._size = read, size
+
+    def __missing__(self, token: str) -> Word:
+        word = self._read(token)
+        if len(self) >= self._size:
+            # The tokens met first are mostly the common ones; tracking use would cost more.
+            for rare in list(self)[self._size * 3 // 4 :]:
+                self.pop(rare, None)
+        # Links and handles seldom recur, and would make the cache's size unbounded.
+        if len(token) <= LONGEST_WORD and token[0] != "@":
+            self[token] = word
+        return word

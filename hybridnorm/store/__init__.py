@@ -1,1 +1,0 @@
-"""What lives on disk: models, rule tables and phrasebooks."""

@@ -1,0 +1,43 @@
+"""How a word sounds, by letter-to-sound rules learned from a pronouncing dictionary."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice, product
+
+from hybridnorm.text.spelling import squeezed
+
+# How many letters to the left and right decide a letter's sound, from least to most.
+WINDOWS = ((0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (2, 3))
+
+
+def windows(word: str) -> list[list[str]]:
+    """The surroundings of each letter, ever wider. Their lengths tell them apart."""
+    padded, places = f"^^{word}$$$", range(2, len(word) + 2)
+    return [[padded[i - left : i + right + 1] for i in places] for left, right in WINDOWS]
+
+
+def pronounce(word: str, sounds: Mapping[str, str]) -> str:
+    """One character a phone. The widest window that has a rule decides each letter."""
+    phones = [""] * len(word)
+    for level in windows(word):
+        phones = list(map(sounds.get, level, phones))  # type: ignore[arg-type]
+    return squeezed("".join(phones))
+
+
+def read_aloud(word: str, digits: Sequence[str]) -> list[str]:
+    """The word with its digits spelt as they sound: l8r gives later."""
+    if not digits or word.isalpha():
+        return [word]
+    options = [digits[int(c)].split("|") if c in "0123456789" else [c] for c in word]
+    return ["".join(parts) for parts in islice(product(*options), 2)]
+
+
+def keys(phones: str, near: bool = False) -> list[str]:
+    """Index keys of a pronunciation. With `near`, those one phone away share a key with it."""
+    if not phones:
+        return []
+    # Vowels are capitals, and are what people spell least faithfully.
+    consonants = "".join([phone for phone in phones[1:] if not phone.isupper()])
+    found = ["sound:" + phones, f"consonants:{phones[0]}{consonants}"]
+    if near and len(phones) > 3:
+        found += (f"near:{phones[:i]}{phones[i + 1 :]}" for i in range(len(phones) + 1))
+    return found

@@ -1,0 +1,90 @@
+"""Correct words that look like slips, to put into retyped lines as words to keep."""
+
+from random import Random
+
+import numpy as np
+from rapidfuzz.distance import Indel
+
+from hybridnorm.candidates.neighbours import CLUSTER, unpack
+from hybridnorm.model import Model
+from hybridnorm.model.bigrams import NUMBER
+from hybridnorm.model.lexicon import STANDARD, Lexeme
+from hybridnorm.text.spelling import keys, unstretched
+from hybridnorm.training import dictionary
+from hybridnorm.training.bigrams import OWN_CLASS
+from hybridnorm.training.labelled import Labelled
+
+# How often a word gives way to a term in wide use, to a word that the model has never seen, and
+# to a form that is texting in one corpus only.
+_JARGON, _UNSEEN, _LOCAL = 0.02, 0.005, 0.003
+# Ten times the least Zipf frequency of a term in wide use.
+_JARGON_ZIPF = 25
+_COUNTED = 0.2
+
+
+class Distractors:
+    def __init__(self, model: Model, changed: set[str], local: list[str], random: Random) -> None:
+        """`changed` holds the words that labellers changed, and `local` those that few did."""
+        self._model, self._random = model, random
+        ruled = [key for key, rule in model.rules.direct.items() if rule.readings]
+        self._digits = [key for key in ruled if key.isdigit()]
+        words = np.arange(len(model.bigrams.classes))
+        after_number = model.bigrams.associate(np.full_like(words, NUMBER), words)
+        self._countable = ((after_number[:, 4:].mean(1) > 0.4) & (words > OWN_CLASS)).tolist()
+        frequent = model.lexicon.where(f"zipf >= {_JARGON_ZIPF}")
+        self._jargon = [x.word for x in frequent if x.word not in changed and _is_jargon(x, model)]
+        unlisted = dictionary.obscure_words(model.language)
+        self._unseen = [
+            w
+            for w in random.sample(unlisted, len(unlisted) // 10)
+            if not any(model.lexicon.get(w)[1:])
+        ]
+        self._local = local
+        self._forms = [key for key in ruled if key.isalpha() and len(key) < 4]
+        self._letters = [key for key in ruled if len(key) == 1 and key.islower()]
+
+    def number_before(self, clean: Labelled, i: int) -> str:
+        """Now and then, a number to put before a word that can be counted."""
+        if not (self._digits and i and clean.keys[i - 1].isalpha() and clean.message.gaps[i]):
+            return ""
+        before, word = map(self._model.lexicon.get, clean.keys[i - 1 : i + 1])
+        if before.id != NUMBER and self._countable[word.id] and self._random.random() < _COUNTED:
+            return self._random.choice(self._digits)
+        return ""
+
+    def term_like(self, token: str) -> str:
+        """Often, another term to stand where people marked one, since few of theirs look wrong."""
+        pools = self._jargon, self._unseen, self._local, self._forms, ()
+        (pool,) = self._random.choices(pools, (20, 8, 4, 12, 56))
+        term = self._random.choice(pool) if pool else ""
+        return term.upper() if token.isupper() else term.title() if token.istitle() else term
+
+    def instead_of(self, clean: Labelled, i: int) -> str:
+        """Now and then, a number, a letter or a term that is correct and looks like a slip."""
+        key, token, random = clean.keys[i], clean.message.tokens[i], self._random
+        if key in self._model.language.numerals or (key.isdigit() and len(key) < 3):
+            return random.choice(self._digits) if self._digits and random.random() < 0.6 else ""
+        is_content = i > 0 and self._model.lexicon.get(key).id > OWN_CLASS and key.isalpha()
+        pools = (self._jargon, _JARGON), (self._unseen, _UNSEEN), (self._local, _LOCAL)
+        for pool, chance in pools if is_content else ():
+            if pool and random.random() < chance:
+                return random.choice(pool)
+        is_name = i > 0 and token.istitle() and clean.message.tokens[i - 1].islower()
+        if is_name and len(key) > 1 and "'" not in key and self._letters and random.random() < 0.01:
+            return random.choice(self._letters).upper()
+        return ""
+
+
+def _is_jargon(lexeme: Lexeme, model: Model) -> bool:
+    """A word in wide use that the dictionary lacks, and that nothing marks as a variant: crm."""
+    word, rules = lexeme.word, model.rules
+    if lexeme.standard == STANDARD or word in rules.direct:
+        return False
+    if model.language.loose_dictionary or len(word) < 2 or unstretched(word) != [word]:
+        return False
+    for text, (similarity, sources) in unpack(lexeme.neighbours).items():
+        vouched = sources > CLUSTER or (sources and similarity) or similarity > 65
+        if vouched and Indel.normalized_similarity(word, text) > 0.7:
+            return False
+    twins = model.lexicon.similar.find(keys(word, model.language.vowels)[:1])
+    return word.isalpha() and not set(twins) - {word}

@@ -1,0 +1,68 @@
+"""The texting forms of standard words, and how often each is used."""
+
+from collections import Counter, defaultdict
+from statistics import median
+
+from hybridnorm.model import Model
+from hybridnorm.model.lexicon import STANDARD
+from hybridnorm.text.tokens import fold, is_word
+
+# How often each token was given each label, in one file.
+Pairs = Counter[tuple[str, str | None]]
+
+# How often a texter leaves out an apostrophe, and the most often that they use any other form.
+_NO_APOSTROPHE, _MOST = 0.4, 0.025
+_SHORT = 3
+
+
+def variant_rates(model: Model, files: list[Pairs]) -> dict[str, dict[str, float]]:
+    """For each standard form, how often it is written as each variant."""
+    variants: dict[str, dict[str, float]] = defaultdict(dict)
+    lexicon, rules = model.lexicon, model.rules.direct
+    for sms, rule in rules.items():
+        for text in map(fold, rule.readings) if is_word(sms) else ():
+            share = (lexicon.get(sms).noisy + 1) / (lexicon.get(text).noisy + 50)
+            lacks_apostrophe = sms == text.replace("'", "")
+            variants[text][sms] = _NO_APOSTROPHE if lacks_apostrophe else min(0.3 * share, _MOST)
+    # The median keeps one corpus's habits (hp for handphone) out of all other kinds of text.
+    by_file = list(map(_rates, files))
+    for key, label in {pair: None for rates in by_file for pair in rates}:
+        rate = median(rates.get((key, label), 0) for rates in by_file)
+        # A form that is labelled once would show the ranker a table that has every word it meets.
+        is_attested = key in rules or sum(pairs[key, label] for pairs in files) > 1
+        if is_attested and rate > variants[label].get(key, 0):
+            variants[label][key] = rate
+    return variants
+
+
+def _rates(pairs: Pairs) -> dict[tuple[str, str], float]:
+    meant: Counter[str | None] = Counter()
+    for (_, label), count in pairs.items():
+        meant[label] += count
+    return {
+        (key, label): count / (meant[label] + 5)
+        for (key, label), count in pairs.items()
+        if label and label != key and is_word(key)
+    }
+
+
+def local_forms(model: Model, files: list[Pairs]) -> list[str]:
+    """Short forms that one file of several changes, and that no rule does. Elsewhere they stay."""
+    changers = Counter(key for pairs in files for key in {key for key, _ in _rates(pairs)})
+    return sorted(
+        key
+        for key, count in changers.items()
+        if count == 1 < len(files) and len(key) <= _SHORT and key.isalpha()
+        if model.rules.get(key) is None and model.lexicon.get(key).standard != STANDARD
+    )
+
+
+def acronyms(model: Model) -> list[tuple[str, str]]:
+    """The forms that usually stand for a whole phrase, each with its reading."""
+    found = []
+    for key, rule in model.rules.direct.items():
+        if rule.use in ("safe", "usual") and key.isalpha():
+            reading = fold(rule.readings[0])
+            if " " in reading and len(key) < len(reading) / 2.5:
+                found.append((key, reading))
+    return found
