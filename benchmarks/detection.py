@@ -1,13 +1,15 @@
 """How well lang="auto" tells languages apart: python benchmarks/detection.py CORPORA
 
-For each dev file, the share of messages that get the file's language, or none for a language that
-is not shipped. --show lists the misses.
+For each dev file: the share of messages that get the file's language, and the share that come out
+as they do under that language. For a language that is not shipped, that means getting none, and
+coming out unchanged. --show lists the messages that get another language.
 """
 
 import sys
 import time
 from pathlib import Path
 
+from hybridnorm import Normalizer
 from hybridnorm.detection import detect
 from hybridnorm.languages import LANGUAGES, language_of
 from hybridnorm.training.corpus import read_lines
@@ -38,11 +40,17 @@ def share(hits: list[bool]) -> str:
     return f"{100 * sum(hits) / len(hits):.1f}% of {len(hits)}" if hits else "-"
 
 
+def same_outputs(texts: list[str], lang: str | None) -> list[bool]:
+    expected = Normalizer(lang).pipe(texts) if lang else texts
+    return [a == b for a, b in zip(Normalizer("auto").pipe(texts), expected, strict=True)]
+
+
 def main(corpora: Path, show: bool) -> None:
     started = time.process_time()
     detect("")
     print(f"The table loads in {1000 * (time.process_time() - started):.0f} ms.\n")
-    print("| File | Four words or more | One to three | µs a word |\n|---|---|---|---|")
+    print("| File | Language, 4+ words | Output | Language, 1-3 words | Output | µs a word |")
+    print("|---|---|---|---|---|---|")
     for path in sorted([*corpora.glob("*/labelled/*.dev.*"), *corpora.glob("*/bots/*.dev.*")]):
         lang = path.parts[-3]
         wanted = lang if lang in LANGUAGES else None
@@ -52,7 +60,10 @@ def main(corpora: Path, show: bool) -> None:
         started = time.process_time()
         found = {text: detect(text) for text, _ in messages}
         cost = 1e6 * (time.process_time() - started) / sum(size for _, size in messages)
-        cells = [share([found[text] == wanted for text in texts]) for texts in (long, short)]
+        cells = []
+        for texts in (long, short):
+            cells.append(share([found[text] == wanted for text in texts]))
+            cells.append(share(same_outputs(texts, wanted)))
         print(f"| {lang}/{path.name} | {' | '.join(cells)} | {cost:.1f} |")
         if show:
             for text in long + short:

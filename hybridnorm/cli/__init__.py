@@ -11,7 +11,7 @@ import click
 
 from hybridnorm import UserError, __version__
 
-COMMANDS = ("normalize", "file", "report", "serve", "phrases", "train", "evaluate")
+COMMANDS = ("normalize", "file", "report", "vocabulary", "serve", "phrases", "train", "evaluate")
 
 
 @contextmanager
