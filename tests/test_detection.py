@@ -3,9 +3,11 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from optional import require
 
 from hybridnorm.detection import detect, words
 from hybridnorm.languages import LANGUAGES
@@ -91,3 +93,21 @@ def test_needs_no_model_and_no_extra():
         assert not [path for path in opened if path.endswith(("model.json", ".xz"))]
     """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_built_table_stores_no_word_of_a_single_message(tmp_path):
+    require("wordfreq")
+    from hybridnorm.training.detection import build
+
+    for lang in LANGUAGES:
+        shared = "ขอบคุณ" if lang == "th" else f"zqx{lang}"
+        lines = [f"{shared} {n}" for n in range(100)] + ["hunterzwei hunterzwei hunterzwei"] * 5
+        (tmp_path / lang / "noisy").mkdir(parents=True)
+        (tmp_path / lang / "noisy" / "a.txt").write_text("\n".join(lines), encoding="utf-8")
+    build(tmp_path, out=tmp_path / "table.npz")
+    with np.load(tmp_path / "table.npz") as table:
+        keys = table["keys"].tobytes().decode().split("\n")
+        best = table["scores"][keys.index("zqxfr")].argmax()
+        assert table["languages"][best] == "fr"
+        assert table["other_scripts"].tolist() == [["THAI", "th"]]
+    assert "hunterzwei" not in keys
