@@ -136,6 +136,31 @@ def test_a_saved_pipeline_carries_its_phrases(tmp_path, name):
         assert loaded("pls cx tmrw")._.normalized == "please customer tmrw"
 
 
+def test_a_saved_pipeline_carries_its_vocabulary_and_patterns(tmp_path):
+    source = tmp_path / "terms.txt"
+    source.write_text("# our drugs\nmetformin\ntmrw\n")
+    nlp = pipeline(vocabulary=str(source), keep_patterns=[r"\bthx$"])
+    source.unlink()
+    for each in (nlp, reloaded(nlp, tmp_path)):
+        assert each("thx, pls send my metformen tmrw, thx")._.normalized == (
+            "thanks, please send my metformin tmrw, thx"
+        )
+
+
+def test_auto_uses_the_entries_of_each_language(tmp_path):
+    book = Phrasebook(tmp_path / "ours.db")
+    book.add("en", "cx", "customer")
+    book.add("fr", "cx", "client")
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("hybridnorm", config={"lang": "auto", "phrases": str(book.path)})
+    book.path.unlink()
+    docs = reloaded(nlp, tmp_path).pipe(["where is the cx today", "je cherche le cx depuis hier"])
+    assert [doc._.normalized for doc in docs] == [
+        "where is the customer today",
+        "je cherche le client depuis hier",
+    ]
+
+
 def test_a_pipeline_that_saved_only_its_config_loads(nlp, tmp_path):
     nlp.to_disk(tmp_path)
     shutil.rmtree(tmp_path / "hybridnorm")

@@ -1,39 +1,37 @@
 """The user's lists, as a saved pipeline carries them: plain JSON, with no path in it."""
 
 import re
-from pathlib import Path
 from typing import Any
 
+from hybridnorm import arguments
 from hybridnorm.errors import UserError
-from hybridnorm.io.text import read_text
 from hybridnorm.languages import LANGUAGES
+from hybridnorm.normalizer import AUTO
 from hybridnorm.phrasebook.entries import EntriesByLanguage, Entry
-from hybridnorm.phrasebook.load import load_phrases
 
 Lists = dict[str, Any]
 
 
 def read_lists(config: Lists, lang: str) -> Lists:
     """The lists of the component's config, with the contents of each file in place of its path."""
-    phrases, vocabulary = config["phrases"], config["vocabulary"]
+    phrases = config["phrases"]
     if isinstance(phrases, list):
         phrases = [_entry(pair) for pair in phrases]
-    if isinstance(vocabulary, str):
-        vocabulary = read_text(Path(vocabulary), lang).splitlines()
-    codes = list(LANGUAGES) if lang == "auto" else [lang]
-    entries = {code: load_phrases(phrases, code) for code in codes} if phrases else {}
-    return config | {"phrases": entries, "vocabulary": vocabulary}
+    codes = list(LANGUAGES) if lang == AUTO else [lang]
+    return config | {
+        "phrases": {code: arguments.entries(phrases, code) for code in codes},
+        "vocabulary": arguments.terms(config["vocabulary"], lang),
+    }
 
 
 def as_options(lists: Lists) -> dict[str, Any]:
-    """The keyword arguments of `Normalizer` for those lists that hold anything."""
+    """The keyword arguments of `Normalizer` for these lists."""
     phrases = {code: list(map(Entry._make, rows)) for code, rows in lists["phrases"].items()}
-    options = {
+    return {
         "keep": [*lists["keep"], *map(_pattern, lists["keep_patterns"])],
         "phrases": EntriesByLanguage(phrases),
         "vocabulary": lists["vocabulary"],
     }
-    return {name: value for name, value in options.items() if value}
 
 
 def _entry(pair: Any) -> Entry:
