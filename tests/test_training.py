@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from optional import require
 
 from hybridnorm import Normalizer
 from hybridnorm.cli import main
@@ -71,6 +72,7 @@ def test_training_is_repeatable(trained, tmp_path):
 
 
 def test_pairs_with_corpora_and_rules(tmp_path):
+    require("gensim")
     pairs = [[" ".join(side) for side in zip(*rows, strict=True)] for rows in messages(3000)]
     (tmp_path / "a.tsv").write_text("".join(f"{raw}\t{normal}\n" for raw, normal in pairs[:120]))
     for kind, side in (("noisy", 0), ("clean", 1)):
@@ -128,6 +130,7 @@ def test_only_the_files_of_the_old_model_are_replaced(trained, tmp_path):
 
 
 def test_a_word_that_one_message_holds_is_not_stored(tmp_path):
+    require("gensim")
     secrets = ["hunterzq", "vrbanekova", "qwixtrel"]
     message = [
         ("kelo", "quelo"),
