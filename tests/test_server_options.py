@@ -1,5 +1,6 @@
 """The server takes the Normalizer's options, and its OpenAPI description tells the truth."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -57,6 +58,37 @@ def test_the_served_phrasebook_may_be_given_as_the_phrases_too(book):
     ask = serving(book, phrases=str(book.path))
     book.remove("en", "zqx")
     assert ask("a zqx")["text"] == "a zqx"
+
+
+def test_auto_applies_the_entries_of_each_messages_language(book):
+    client = create_app(book.path, lang="auto", phrases={"qzj": "Klarna"}).test_client()
+    texts = ["pls tell the zqx about qzj", "merci bcp pour le zqx de qzj", "Привет, как дела"]
+
+    def answers():
+        results = client.post("/api/normalize", json={"texts": texts}).json["results"]
+        return [(result["lang"], result["text"]) for result in results]
+
+    book.add("en", "zqx", "customer")
+    assert answers()[1] == ("fr", "merci beaucoup pour le zqx de Klarna")
+    book.add("fr", "zqx", "client")
+    client.application.extensions["hybridnorm"].normalizers.catch_up()
+    assert answers() == [
+        ("en", "please tell the customer about Klarna"),
+        ("fr", "merci beaucoup pour le client de Klarna"),
+        (None, texts[2]),
+    ]
+    refused = client.post("/api/suggest", json={"sms": "a", "standard": "b"})
+    assert 'give "lang"' in refused.json["error"]
+
+
+def test_a_vocabulary_and_patterns_are_read_once_and_outlast_a_change(book, tmp_path):
+    terms = tmp_path / "terms.txt"
+    terms.write_text("metformin\n")
+    ask = serving(book, vocabulary=terms, keep=[re.compile(r"pls \d+")])
+    terms.unlink()
+    book.add("en", "zqx", "customer")
+    answer = ask("pls 4 zqx, pls take your metformen")
+    assert answer["text"] == "pls 4 customer, please take your metformin"
 
 
 def test_a_trained_model_is_served_with_its_phrasebook_beside_the_others(book, tmp_path):

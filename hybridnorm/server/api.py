@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, Response, request
 
 from hybridnorm import UserError, __version__
-from hybridnorm.server.normalizers import AUTO
+from hybridnorm.normalizer import AUTO
 from hybridnorm.server.openapi import describe
 from hybridnorm.server.service import service
 

@@ -8,16 +8,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hybridnorm.engine import load_engine
+from hybridnorm import arguments
+from hybridnorm.engine import installed_languages, load_engine
 from hybridnorm.errors import UserError
-from hybridnorm.languages import LANGUAGES, language_of
+from hybridnorm.languages import DEFAULT_LANGUAGE, language_of
 from hybridnorm.model.lexicon import STANDARD
-from hybridnorm.normalizer import Normalizer
+from hybridnorm.normalizer import AUTO, Normalizer
 from hybridnorm.phrasebook.book import Phrasebook
 from hybridnorm.phrasebook.entries import EntriesByLanguage, Entry
 from hybridnorm.phrasebook.load import load_phrases
 
-AUTO = "auto"
 # Seconds that a request waits for changed entries, before it goes on with the earlier ones.
 PATIENCE = 0.5
 
@@ -36,7 +36,9 @@ class Normalizers:
         book: Phrasebook,
         lang: str | None = None,
         style: str = "minimal",
+        keep: Any = (),
         phrases: Any = None,
+        vocabulary: Any = None,
         model: str | os.PathLike[str] | None = None,
         **options: Any,
     ) -> None:
@@ -45,16 +47,18 @@ class Normalizers:
         self._models = {}
         if model is not None:
             self._models[Normalizer(lang, model=model).lang] = Path(model).resolve()
-        self.lang = next(iter(self._models), "en") if lang is None else lang
+        self.lang = next(iter(self._models), DEFAULT_LANGUAGE) if lang is None else lang
         self.style = style
-        self.languages = LANGUAGES | {code: language_of(code) for code in self._models}
+        self.languages = {
+            code: language_of(code) for code in [*installed_languages(), *self._models]
+        }
         # A Normalizer with a trained model has only that model's language.
         self.can_detect = model is None
         self._book = book
-        # An iterator would be used up by the first normalizer.
-        self._options: dict[str, Any] = {
-            name: list(value) if isinstance(value, Iterator) else value
-            for name, value in options.items()
+        # Read once: an iterator would be used up, and a file may be gone by the next change.
+        self._options: dict[str, Any] = options | {
+            "keep": list(keep) if isinstance(keep, Iterator) else keep,
+            "vocabulary": arguments.terms(vocabulary, self.lang),
         }
         self._configured = self._load_configured(phrases)
         self._state = _State(None, EntriesByLanguage(), {})
@@ -138,7 +142,7 @@ class Normalizers:
         in_book = {entry.sms: entry for entry in self._book.entries(lang)}
         return list((self._configured.get(lang, {}) | in_book).values())
 
-    def _make(self, entries: Any, lang: str, style: str) -> Normalizer:
+    def _make(self, entries: EntriesByLanguage, lang: str, style: str) -> Normalizer:
         model = self._models.get(lang)
         return Normalizer(lang, style, phrases=entries, model=model, **self._options)
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from hybridnorm import __version__
-from hybridnorm.normalizer import STYLES
+from hybridnorm.normalizer import AUTO, STYLES
 from hybridnorm.phrasebook.entries import LONGEST_PHRASE, LONGEST_SIDE
-from hybridnorm.server.normalizers import AUTO, Normalizers
+from hybridnorm.server.normalizers import Normalizers
 from hybridnorm.server.service import LARGEST_BODY, MOST_CHARACTERS, MOST_TEXTS
 
 Json = dict[str, Any]

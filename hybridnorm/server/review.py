@@ -17,13 +17,13 @@ from flask.typing import ResponseReturnValue
 
 from hybridnorm.errors import UserError
 from hybridnorm.languages import language_of
+from hybridnorm.normalizer import AUTO
 from hybridnorm.phrasebook.book import Unavailable, language_code
 from hybridnorm.phrasebook.database import Record
 from hybridnorm.phrasebook.entries import Entry, make_entry
 from hybridnorm.phrasebook.listing import PAGE_SIZE, read_page
 from hybridnorm.phrasebook.tables import format_table
 from hybridnorm.server import sessions, wording
-from hybridnorm.server.normalizers import AUTO
 from hybridnorm.server.service import service
 
 _BY = "review page"
