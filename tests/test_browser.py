@@ -94,3 +94,5 @@ def test_the_page_is_accessible(visit, scheme):
     page.get_by_text("Translate a whole file").click()
     button(page, "tomorrow, changed from tmrw").click()
     assert_accessible(page)
+    button(page.get_by_role("dialog"), "Suggest a correction").click()
+    assert_accessible(page)

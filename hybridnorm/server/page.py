@@ -8,6 +8,8 @@ from flask import Blueprint, Response, render_template, request, send_file, stre
 
 from hybridnorm.errors import UserError
 from hybridnorm.files import SUFFIXES, UnclearColumn
+from hybridnorm.languages import DEFAULT_LANGUAGE
+from hybridnorm.normalizer import AUTO
 from hybridnorm.server.pieces import distinct_glosses, to_pieces
 from hybridnorm.server.service import LARGEST_UPLOAD, service
 from hybridnorm.server.upload import Upload, stream_report
@@ -16,9 +18,10 @@ routes = Blueprint("page", __name__)
 
 
 def render(**shown: Any) -> str:
-    languages = service().normalizers.languages
+    normalizers = service().normalizers
     facts = {
-        "languages": {code: language.name for code, language in languages.items()},
+        "languages": {code: language.name for code, language in normalizers.languages.items()},
+        "can_detect": normalizers.can_detect,
         "largest_upload": LARGEST_UPLOAD,
         "suffixes": SUFFIXES,
     }
@@ -29,9 +32,17 @@ def _form() -> dict[str, str]:
     # The text never comes from the address, where proxies and browsers would log it.
     return {
         "text": request.form.get("example") or request.form.get("text", ""),
-        "lang": request.values.get("lang", service().normalizers.lang),
+        "lang": request.values.get("lang", _default_language()),
         "style": request.values.get("style", "prose"),
     }
+
+
+def _default_language() -> str:
+    """Detected for each message, unless the server was set up for another language or a model."""
+    normalizers = service().normalizers
+    if normalizers.can_detect and normalizers.lang == DEFAULT_LANGUAGE:
+        return AUTO
+    return normalizers.lang
 
 
 def _translate(**shown: Any) -> str:

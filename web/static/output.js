@@ -58,7 +58,7 @@ function listGlosses() {
   for (const { gloss } of pieces.filter((piece) => piece.gloss)) {
     const key = `${gloss.original.toLowerCase()}\n${gloss.meaning}`;
     if (rows.has(key)) continue;
-    const term = element("dt", { lang: output.lang }, gloss.original);
+    const term = element("dt", {}, gloss.original);
     rows.set(key, element("div", {}, term, element("dd", {}, gloss.meaning)));
   }
   $("#glosses dl").replaceChildren(...rows.values());

@@ -66,7 +66,8 @@ function showWaiting(isWaiting) {
 /** `used` is the language of the answer: null if there is no answer, or none was recognised. */
 function showLanguage(typed, used) {
   const isAuto = lang.value === "auto";
-  text.lang = $("#output").lang = isAuto ? used ?? "" : lang.value;
+  const code = isAuto ? used ?? "" : lang.value;
+  for (const node of [text, $("#output"), $("#glosses dl"), $("#meaning")]) node.lang = code;
   const name = Array.from(lang.options).find((option) => option.value === used)?.text;
   $("#detected").textContent = isAuto && name ? `Detected: ${name}` : "";
   $("#undetected").hidden = !isAuto || Boolean(used) || !/\p{L}/u.test(typed);
