@@ -1,48 +1,81 @@
-"""What normalising is worth to a keyword bot: python benchmarks/intents.py [--show]
+"""What normalising is worth to a real bot, as Markdown: python benchmarks/intents.py CORPORA
 
-The messages and their intents in messages/intents.test.tsv are model-written and model-labelled.
+A classifier learns the intents from the examples that the bot's makers wrote, and is scored on what
+its users sent. Both pass through the same normalizer. Messages that have no intent are left out.
 """
 
-import re
-import sys
+from collections.abc import Sequence
 from pathlib import Path
 
+import click
+import numpy as np
+from accuracy import CORPORA, table
+from scipy.stats import bootstrap
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
 from hybridnorm import Normalizer
+from hybridnorm.files.terms import find_terms
 
-MESSAGES = Path(__file__).parent / "messages" / "intents.test.tsv"
-
-# As a bot's author writes them: standard spellings, and the first intent that matches wins.
-KEYWORDS = {
-    "refund": "refund|money back|charged twice|reimburse",
-    "cancel": "cancel|don't want|do not want|unsubscribe",
-    "reschedule": "reschedule|postpone|appointment|another day",
-    "login": "password|log in|login|sign in|locked out",
-    "address": "address|moved|somewhere else",
-    "track": "where is|where's|tracking|track|hasn't arrived|not received|delivery|package",
-    "price": "how much|price|cost|discount",
-    "hours": "what time|opening hours|are you open|when do you",
-    "agent": "someone|somebody|person|human|manager|talk to|speak to",
-    "thanks": "thanks|thank you|appreciate",
+OUT_OF_SCOPE = "NO_NODES_DETECTED"
+FEATURES = {
+    "Words": {"analyzer": "word", "ngram_range": (1, 2)},
+    "Characters": {"analyzer": "char_wb", "ngram_range": (2, 5)},
 }
 
-
-def intent(text: str) -> str:
-    hits = (name for name, words in KEYWORDS.items() if re.search(rf"\b({words})\b", text.lower()))
-    return next(hits, "none")
+# Each message with its intent.
+Messages = Sequence[tuple[str, str]]
 
 
-def main() -> None:
-    rows = [line.split("\t") for line in MESSAGES.read_text(encoding="utf-8").splitlines()]
-    normalizer = Normalizer()
-    outcomes = []
-    for wanted, text in rows:
-        normal = normalizer.normalize(text)
-        outcomes.append((intent(text) == wanted, intent(normal) == wanted))
-        if "--show" in sys.argv and not outcomes[-1][1]:
-            print(f"{wanted}, not {intent(normal)}: {text} -> {normal}")
-    for name, hits in zip(("as typed", "normalised"), zip(*outcomes, strict=True), strict=True):
-        print(f"{name}: {sum(hits)} of {len(hits)} right ({sum(hits) / len(hits):.0%})")
-    print(f"gained {outcomes.count((False, True))}, lost {outcomes.count((True, False))}")
+def read_intents(path: Path) -> Messages:
+    rows = (line.rsplit("\t", 1) for line in path.read_text("utf-8").splitlines())
+    return [(text, intent) for text, intent in rows if intent != OUT_OF_SCOPE]
+
+
+def normalised(messages: Messages, normalizer: Normalizer) -> Messages:
+    return [(normalizer.normalize(text), intent) for text, intent in messages]
+
+
+def hits(features: dict, examples: Messages, traffic: Messages) -> np.ndarray:
+    """1 for each message of the traffic that gets its intent, and 0 for the others."""
+    classifier = make_pipeline(TfidfVectorizer(**features), LinearSVC(random_state=0))
+    classifier.fit(*zip(*examples, strict=True))
+    texts, intents = zip(*traffic, strict=True)
+    return (classifier.predict(texts) == np.array(intents)).astype(int)
+
+
+def gain(differences: np.ndarray) -> str:
+    """In points, with the 95% interval from resampling the messages."""
+    points = 100 * differences
+    resampled = bootstrap([points], np.mean, method="percentile", random_state=0)
+    low, high = resampled.confidence_interval
+    return f"{points.mean():+.1f} ({low:+.1f} to {high:+.1f})"
+
+
+@click.command(help=__doc__)
+@CORPORA
+def main(corpora: Path) -> None:
+    examples = read_intents(corpora / "en" / "bots" / "mattress.examples.tsv")
+    traffic = read_intents(corpora / "en" / "bots" / "mattress.traffic.dev.tsv")
+    # As `hybridnorm vocabulary` draws them, with no editing.
+    sections = find_terms(Normalizer(), [text for text, _ in examples])
+    normalizers = {
+        "Normalised": Normalizer(),
+        "Normalised, with vocabulary": Normalizer(vocabulary=[t for s in sections for t in s]),
+    }
+    rows = []
+    for kind, features in FEATURES.items():
+        typed = hits(features, examples, traffic)
+        rows.append((kind, "As typed", f"{typed.mean():.1%}", "", "", ""))
+        for name, normalizer in normalizers.items():
+            right = hits(
+                features, normalised(examples, normalizer), normalised(traffic, normalizer)
+            )
+            won, lost = sum(right > typed), sum(right < typed)
+            rows.append((kind, name, f"{right.mean():.1%}", gain(right - typed), won, lost))
+    header = f"Right intent, of {len(traffic)}", "Gain in points (95% interval)", "Won", "Lost"
+    table(("Features", "Messages", *header), rows)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,18 @@
 """Each paper's method beside the engine: python benchmarks/papers.py CORPORA [PART...]
 
 The methods are built from the engine's own dictionary, tables and candidate sources.
+README.md, beside this file, describes them.
 """
 
+import io
 import random
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import redirect_stdout
 from functools import cache
 from math import log, log1p
 from pathlib import Path
 
 import click
-import joblib
 import numpy as np
 from accuracy import (
     CORPORA,
@@ -26,69 +28,89 @@ from accuracy import (
     wrong_words,
 )
 from gensim.models import Word2Vec
-from hybridnorm.candidates.gather import symspell
-from hybridnorm.loading import load_model
 from rapidfuzz.distance import OSA, JaroWinkler, Levenshtein
 from sklearn.ensemble import RandomForestRegressor
 
 from hybridnorm import Normalizer
+from hybridnorm.candidates.search import symspell
+from hybridnorm.cascade import Cascade
+from hybridnorm.engine import load_engine
 from hybridnorm.evaluation import evaluate
 from hybridnorm.io.pairs import read_pairs
 from hybridnorm.model import Model
 from hybridnorm.model.bigrams import EDGE
-from hybridnorm.text.changes import Change, to_edits
-from hybridnorm.text.edits import Result, apply
-from hybridnorm.text.phrases import PhraseIndex
+from hybridnorm.model.rules import read_rules
+from hybridnorm.paths import RULES
+from hybridnorm.ranking.features import parts_of
+from hybridnorm.text.changes import Change
+from hybridnorm.text.phrases import PhraseTable
 from hybridnorm.text.spelling import DISTANCE, unstretched
 from hybridnorm.text.tokens import Message, fold, is_word
 from hybridnorm.training.labelled import read_messages
-from hybridnorm.training.lexicon import corpus_state, corpus_statistics
+from hybridnorm.training.lexicon import corpus_statistics
+
+README = Path(__file__).with_name("README.md")
 
 # A word's readings with their scores, best first.
 Guess = Callable[[str], list[tuple[float, str]]]
 
 
-class Method(Normalizer):
+class PlainCascade(Cascade):
     """The papers' common frame: tables, then the dictionary, then the best guess for the rest."""
 
-    def __init__(self, lang: str, guess: Guess, least: float, tables: Mapping[str, str]) -> None:
-        super().__init__(lang)
-        self._guess, self.least, self._tables = guess, least, tables
-        self._index = PhraseIndex(tables, self._model.language.spaced)
+    def __init__(self, lang: str, guess: Guess, least: float, tables: dict[str, str]) -> None:
+        ours = load_engine(lang).cascade
+        super().__init__(ours.analyses, ours.ranker)
+        self._guess, self._least = guess, least
+        self._table = PhraseTable.of(tables, self.model.language.spaced)
 
-    def readings(self, key: str) -> list[str]:
-        listed = [fold(self._tables.get(key) or key)]
-        texts = dict.fromkeys(listed + [text for _, text in self._guess(key)])
-        return [text for text in texts if text != key]
+    def run(self, messages, overrides, threshold) -> list[list[Change]]:
+        return [self._changes(message) for message in messages]
 
-    def _explain(self, message: Message, style: str) -> Result:
-        keys, changes, stop = list(map(fold, message.tokens)), [], 0
-        for i, key in enumerate(keys):
+    def _changes(self, message: Message) -> list[Change]:
+        changes, stop = [], 0
+        for i, key in enumerate(message.keys):
             if i < stop:
                 continue
             stop, text = i + 1, key
-            if matches := self._index.matches(keys, message.gaps, i):
-                stop, key = matches[0]
-                text = self._tables[key] or key
-            elif len(key) > 1 and is_unknown(key, self._model):
-                text = next((t for score, t in self._guess(key) if score >= self.least), key)
+            if longest := next(self._table.matches(message.keys, message.gaps, i), None):
+                stop, key, text = longest
+            elif len(key) > 1 and is_unknown(key, self.model.language.code):
+                text = next((t for score, t in self._guess(key) if score >= self._least), key)
             if fold(text) != key:
                 changes.append(Change(i, stop, text, "suggestion", 1.0))
-        edits, _ = to_edits(message, changes, self._model.language)
-        return Result(apply(message.text, edits), edits, [])
+        return changes
 
 
-def is_unknown(key: str, model: Model) -> bool:
+class Method(Normalizer):
+    """A plain cascade with our tokenizer and our edits, so that it is scored as the engine is."""
+
+    def __init__(self, lang: str, guess: Guess, least: float, tables: dict[str, str]) -> None:
+        super().__init__(lang)
+        self._guess, self.least, self._tables = guess, least, tables
+        self._translator(lang).cascade = PlainCascade(lang, guess, least, tables)
+
+    def readings(self, key: str) -> list[str]:
+        listed = [fold(self._tables.get(key, key))]
+        texts = dict.fromkeys(listed + [text for _, text in self._guess(key)])
+        return [text for text in texts if text != key]
+
+
+@cache
+def is_unknown(key: str, lang: str) -> bool:
     """Names, rare words, numbers and codes all count as known, which favours the methods."""
-    listed = model.lexicon.get(key).standard
-    return is_plain(key, model.language) and not listed and model.analyst.is_open(key)
+    analyser = load_engine(lang).analyser()
+    listed = analyser.lexicon.get(key).standard
+    return is_plain(key, analyser.language) and not listed and analyser.is_open(key)
 
 
-def direct_tables(model: Model) -> dict[str, str]:
-    """One reading for each word and phrase: its safe entry, else its commonest label."""
-    labels = model.analyst.habits.labels
-    usual = {key: max(counts, key=counts.__getitem__) for key, counts in labels.items()}
-    return usual | model.rules.fixed
+def direct_tables(lang: str) -> dict[str, str]:
+    """One reading for each word and phrase: its safe or usual row, else its commonest label."""
+    labels = load_engine(lang).model.labels.counts
+    tables = {key: max(counts, key=counts.__getitem__) for key, counts in labels.items()}
+    entries = read_rules(RULES / lang, lang)["entries"]
+    tables |= {sms: sms for sms, _, use in entries if use in ("keep", "prose")}
+    return tables | {sms: standard for sms, standard, use in entries if use in ("safe", "usual")}
 
 
 class Space:
@@ -112,11 +134,12 @@ class Space:
         return sorted(found, reverse=True)
 
 
-def corpus_space(lang: str, corpora: Path, memory: joblib.Memory) -> Space:
+def corpus_space(lang: str, corpora: Path, kept: Path) -> Space:
     """The CBOW vectors that training computes from the noisy and the clean corpora together."""
-    statistics = memory.cache(corpus_statistics, ignore=["corpora"])
-    _, vectors = statistics(lang, corpora / lang, corpus_state(corpora / lang))
-    return Space(vectors, load_model(lang).lexicon.targets)
+    model = load_engine(lang).model
+    (kept / lang).mkdir(parents=True, exist_ok=True)
+    _, vectors = corpus_statistics(model.language, corpora / lang, kept / lang)
+    return Space(vectors, model.lexicon.targets)
 
 
 def score(normalizer: Normalizer, path: Path) -> float:
@@ -126,7 +149,7 @@ def score(normalizer: Normalizer, path: Path) -> float:
 def compare(corpora: Path, lang: str, name: str, methods: Mapping[str, list[Method]]) -> None:
     """Of a method's settings, the one that does best on this very file is shown."""
     path, edited = labelled(corpora, lang, name), labelled(corpora, lang, "edited.dev.txt")
-    wrong = [w for w in wrong_words(lang, path) if is_unknown(fold(w.word), load_model(lang))]
+    wrong = [w for w in wrong_words(lang, path) if is_unknown(fold(w.word), lang)]
     rows = []
     for title, settings in methods.items():
         best = max(settings, key=lambda method: score(method, path))
@@ -139,10 +162,10 @@ def compare(corpora: Path, lang: str, name: str, methods: Mapping[str, list[Meth
     table((f"Method ({lang})", *header), rows)
 
 
-def cascade(corpora: Path, memory: joblib.Memory) -> None:
+def cascade(corpora: Path, kept: Path) -> None:
     """Kaur and Mann: n-gram tables, direct mapping, dictionary, edit distance."""
-    model = load_model("en")
-    tables = direct_tables(model)
+    model = load_engine("en").model
+    tables = direct_tables("en")
 
     def nearest(key: str) -> list[tuple[float, str]]:
         return [(1.0, word) for word in symspell(key, model.lexicon, DISTANCE)]
@@ -158,20 +181,20 @@ def cascade(corpora: Path, memory: joblib.Memory) -> None:
     table(("Method (en)", *(f"`{p.stem}`" for p in paths[:-1]), "Edits on `edited.dev`"), rows)
 
 
-def forest(corpora: Path, memory: joblib.Memory) -> None:
+def forest(corpora: Path, kept: Path) -> None:
     """Van der Goot: a spell checker's and the embeddings' candidates, in a random forest."""
-    model, space = load_model("en"), corpus_space("en", corpora, memory)
-    analyst, get = model.analyst, model.lexicon.get
+    engine, space = load_engine("en"), corpus_space("en", corpora, kept)
+    model, analyser = engine.model, engine.analyser()
 
     @cache
     def candidates(key: str) -> tuple[list[str], list[tuple]]:
         # Our spelling and sound sources stand in for Aspell, and three distances for its score.
-        proposed = analyst.sources(key) if is_word(key) else {}
+        proposed = analyser.sources(key) if is_word(key) else {}
         spelt = proposed.get("spelling", []) + proposed.get("sound", [])
         # Our neighbour lists make up for vectors from far less text than the paper's.
         listed, near = proposed.get("neighbours", []), [text for _, text in space.nearest(key)]
         texts = [t for t in dict.fromkeys(spelt + listed + near) if t != key and " " not in t]
-        word, short = analyst.lexeme(key), unstretched(key)[0]
+        word, short = analyser.lexeme(key), unstretched(key)[0]
         return texts, [
             (
                 spelt.index(x.word) if x.word in spelt else 99,
@@ -186,17 +209,19 @@ def forest(corpora: Path, memory: joblib.Memory) -> None:
                 log1p(x.clean),
                 log1p(x.noisy),
             )
-            for x in map(analyst.lexeme, texts)
+            for x in map(analyser.lexeme, texts)
         ]
 
     def describe(word: Wrong) -> tuple[list[str], np.ndarray]:
         texts, rows = candidates(fold(word.word))
-        ids = np.array([get(text).id for text in texts], int)
+        ids = np.array([model.lexicon.get(text).id for text in texts], int)
         left, right = (
-            np.full_like(ids, analyst.describer.numbers(fold(side[0]))[0] if side else EDGE)
+            np.full_like(
+                ids, engine.cascade.analyses.as_typed(fold(side[0])).first if side else EDGE
+            )
             for side in (word.before.split()[-1:], word.after.split()[:1])
         )
-        pairs = [model.ngrams.associate(*pair)[:, :4] for pair in ((left, ids), (ids, right))]
+        pairs = [model.bigrams.associate(*pair)[:, :4] for pair in ((left, ids), (ids, right))]
         return texts, np.hstack([np.reshape(rows, (-1, 11)), *pairs])
 
     test = wrong_words("en", labelled(corpora, "en", "lexnorm12.test.norm"))
@@ -220,9 +245,9 @@ def forest(corpora: Path, memory: joblib.Memory) -> None:
     table(("Method (en, `lexnorm12.test`)", *(f"Top {n}" for n in TOPS)), rows)
 
 
-def weighted(corpora: Path, memory: joblib.Memory) -> None:
+def weighted(corpora: Path, kept: Path) -> None:
     """Kusumawardani et al.: the ten nearest words, by rank, Levenshtein and Jaro-Winkler."""
-    space, tables = corpus_space("id", corpora, memory), direct_tables(load_model("id"))
+    space, tables = corpus_space("id", corpora, kept), direct_tables("id")
 
     def guess(key: str) -> list[tuple[float, str]]:
         scored = []
@@ -243,9 +268,9 @@ def weighted(corpora: Path, memory: joblib.Memory) -> None:
     compare(corpora, "id", "social.dev.norm", methods)
 
 
-def ipa(corpora: Path, memory: joblib.Memory) -> None:
+def ipa(corpora: Path, kept: Path) -> None:
     """Poolsukkho and Kongkachandra: the dictionary word that sounds exactly the same."""
-    model = load_model("th")
+    model = load_engine("th").model
     lexicon = model.lexicon
     # The paper converts both sides by rule; a word's listed pronunciation may match too.
     spoken: dict[str, list[str]] = {}
@@ -262,7 +287,7 @@ def ipa(corpora: Path, memory: joblib.Memory) -> None:
 
     methods = {
         "Exact IPA match": [Method("th", guess, 0, {})],
-        "After our tables": [Method("th", guess, 0, direct_tables(model))],
+        "After our tables": [Method("th", guess, 0, direct_tables("th"))],
     }
     compare(corpora, "th", "social.dev.norm", methods)
 
@@ -280,19 +305,19 @@ def bilingual_space(corpora: Path, model: Model) -> Space:
     return Space(vectors, (word for word in vectors if not word.startswith("raw:")))
 
 
-def french(corpora: Path, memory: joblib.Memory) -> None:
+def french(corpora: Path, kept: Path) -> None:
     """Ghoshal and Rao: character translation, and embeddings of both texts in one space."""
-    model, space = load_model("fr"), corpus_space("fr", corpora, memory)
-    analyst, bilingual = model.analyst, bilingual_space(corpora, model)
-    known = {*model.lexicon.targets, *analyst.habits.normal_forms}
+    model, space = load_engine("fr").model, corpus_space("fr", corpora, kept)
+    analyser, bilingual = load_engine("fr").analyser(), bilingual_space(corpora, model)
+    known = {*model.lexicon.targets, *model.labels.normal_forms}
 
     @cache
     def translate(key: str) -> list[tuple[float, str]]:
         # A noisy channel, with word frequencies where Moses has a character language model.
-        rewriter, scored = analyst.rewriter(key), []
+        rewriter, scored = analyser.rewriter(key), []
         short = unstretched(key)[0]
         for text in {*rewriter.propose(short, known), *known.intersection([short])} - {key}:
-            zipf = min(part.zipf for part in analyst.describer.lexemes(text)) / 10
+            zipf = min(part.zipf for part in parts_of(text, model)) / 10
             scored.append((rewriter.score(short, text)[1] + zipf * log(10), text))
         return sorted(scored, reverse=True)
 
@@ -311,16 +336,33 @@ def french(corpora: Path, memory: joblib.Memory) -> None:
 PARTS = {part.__name__: part for part in (cascade, forest, weighted, ipa, french)}
 
 
+def write_table(part: str, markdown: str) -> None:
+    """Replace what the README has between this part's two comments."""
+    opening, closing = f"<!-- {part} -->\n", f"<!-- /{part} -->\n"
+    before, rest = README.read_text("utf-8").split(opening)
+    _, after = rest.split(closing)
+    README.write_text(f"{before}{opening}\n{markdown}{closing}{after}", "utf-8")
+
+
 @click.command(help=__doc__)
 @CORPORA
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
 @click.option(
-    "--cache", "kept", type=Path, help="Keeps word vectors, as training's OUT.cache does."
+    "--cache",
+    "kept",
+    type=Path,
+    default="papers.cache",
+    show_default=True,
+    help="Keeps the word vectors, in a folder for each language.",
 )
-def main(corpora: Path, parts: tuple[str, ...], kept: Path | None) -> None:
+@click.option("--write", is_flag=True, help="Also put the tables into benchmarks/README.md.")
+def main(corpora: Path, parts: tuple[str, ...], kept: Path, write: bool) -> None:
     for part in parts or PARTS:
-        print(f"## {part}\n")
-        PARTS[part](corpora.resolve(), joblib.Memory(kept, verbose=0))
+        with redirect_stdout(io.StringIO()) as printed:
+            PARTS[part](corpora.resolve(), kept)
+        print(f"## {part}\n\n{printed.getvalue()}", end="", flush=True)
+        if write:
+            write_table(part, printed.getvalue())
 
 
 if __name__ == "__main__":

@@ -20,29 +20,14 @@ from hybridnorm.normalizer import STYLES
 SIZES = (10_000, 100_000)
 # Each is repeated to fill a message: one long token, or an opening that never closes.
 UNITS = [
-    "o",
-    "ab",
-    "7",
-    "a.",
-    "a-",
-    "a'",
-    "a@",
-    "`",
-    "` ",
-    "<",
-    "<a ",
-    "{{",
-    "[a=",
-    "&a",
-    ":a",
-    "(",
+    *("o", "ab", "7", "a.", "a-", "a'", "a@", "`", "` ", "<", "<a ", "{{", "[a=", "&a", ":a", "("),
+    *("\u0301", "\u0301\u0323", "ก", "กา", "😀", " ", "\n", "u ", "U ", "'u ", "u. ", "lol :) "),
 ]
-UNITS += ["\u0301", "\u0301\u0323", "ก", "กา", "😀", " ", "\n", "u ", "U ", "'u ", "u. ", "lol :) "]
 
 
 def passes(normalizer, messages):
-    firsts = [normalizer.explain(message) for message in messages]
-    seconds = [normalizer.explain(result.text) for result in firsts]
+    firsts = list(normalizer.explain_all(messages))
+    seconds = list(normalizer.explain_all(result.text for result in firsts))
     for name, results in (("first", firsts), ("second", seconds)):
         edits, changed = sum(len(r.edits) for r in results), sum(bool(r.edits) for r in results)
         print(f"  {name} pass: {edits:,} edits, in {changed:,} of {len(messages):,} messages")
@@ -72,10 +57,9 @@ def growth(normalizer, messages):
         # Below 0.1 s and 1 MB, a ratio is noise.
         steep = time2 > max(20 * time1, 0.1) or memory2 > max(20 * memory1, 1)
         linear &= not steep
-        print(
-            f"  {unit[:8]!a:16} {time1:.3f} to {time2:.3f} s   {memory1:5.1f} to {memory2:5.1f} MB"
-            + "   not linear" * steep
-        )
+        costs = f"{time1:.3f} to {time2:.3f} s   {memory1:5.1f} to {memory2:5.1f} MB"
+        verdict = "   not linear" if steep else ""
+        print(f"  {unit[:8]!a:16} {costs}{verdict}")
     return linear
 
 
