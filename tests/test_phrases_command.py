@@ -172,3 +172,57 @@ def test_check_takes_folders_and_their_language(phrases):
     assert "holds no tables" in phrases("check", ".", status=1)
     assert "no file" in phrases("check", "missing.tsv", status=1)
     assert phrases("check", write("t.tsv", "zqxj\tcustomer\n")) == "Faults: 0\n"
+
+
+@pytest.fixture
+def faults(phrases):
+    """What `check` finds in a table of these rows, without the test cases."""
+
+    def run(*rows, status=1):
+        lines = ["\t".join(row) + "\n" for row in [("sms", "standard", "use", "example"), *rows]]
+        table, cases = write("t.tsv", "".join(lines)), write("none.tsv", "")
+        *found, _ = phrases("check", table, "--cases", cases, status=status).splitlines()
+        return found
+
+    return run
+
+
+def test_a_new_usual_row_acts_without_training(faults):
+    assert faults(("iwcb", "I will call back", "usual", "busy now, iwcb"), status=0) == []
+
+
+@pytest.mark.parametrize(
+    ("example", "fault"),
+    [
+        ("", "'iwcb' is usual, so it needs an example"),
+        ("busy now", "the example of 'iwcb' does not hold it"),
+        ("see #iwcb", "'iwcb' does not act on its example, which gives 'see #iwcb'"),
+    ],
+)
+def test_a_usual_row_needs_an_example_on_which_it_acts(faults, example, fault):
+    assert faults(("iwcb", "I will call back", "usual", example)) == [f"t.tsv, line 2: {fault}"]
+
+
+@pytest.mark.parametrize("use", ["context", "safe"])
+def test_any_other_row_is_tried_if_it_has_an_example(faults, use):
+    for example in ("", "busy now, iwcb"):
+        assert faults(("iwcb", "I will call back", use, example), status=0) == []
+    (fault,) = faults(("iwcb", "I will call back", use, "see #iwcb"))
+    assert "does not act on its example" in fault
+
+
+@pytest.mark.parametrize(
+    ("form", "standard", "sense"),
+    [
+        ("tejas", "texas", "a name, a place or a code"),
+        ("mcg", "message", "a unit"),
+        ("elif", "elephant", "an identifier in code"),
+        ("aber", "amber", "an everyday word of another language"),
+    ],
+)
+def test_a_form_with_another_sense_cannot_be_safe(faults, form, standard, sense):
+    fault = f"t.tsv, line 2: {form!r} would override {sense}; set its use to usual or context"
+    assert fault in faults((form, standard, "safe"))
+    assert not any(
+        "would override" in line for line in faults((form, standard, "context"), status=0)
+    )
