@@ -138,5 +138,5 @@ def _harms(entry: Entry, model: Model) -> Iterator[str]:
         yield str(error)
     if any(map(model.rules.is_obscene, (standard, *model.tokenizer(standard).tokens))):
         yield f"{sms!r} would bring in an obscenity"
-    if use == "safe" and fold(standard) != sms and (sense := other_sense(sms, model)):
+    if use == "safe" and fold(standard) != sms and (sense := other_sense(sms, standard, model)):
         yield f"{sms!r} would override {sense}; set its use to usual or context"

@@ -59,7 +59,10 @@ def _example_fault(entry: Entry, example: str, engine: Engine) -> str:
         acts = written.count(kept) == typed.count(kept)
     else:
         reading = _spaced(entry.standard, engine.model)
-        acts = written.count(reading) > typed.count(reading)
+        form = _spaced(entry.sms, engine.model)
+        # Without spaces a reading can be a part of its form, and is then found in both texts.
+        is_replaced = reading in written and written.count(form) < typed.count(form)
+        acts = is_replaced or written.count(reading) > typed.count(reading)
     return "" if acts else f"{entry.sms!r} does not act on its example, which gives {output!r}"
 
 
