@@ -50,7 +50,7 @@ def upload(client, name, content, **fields):
 EXAMPLES = {
     "wt did u sy": "what did you say",
     "c u 2moro at 4 :)": "see you tomorrow at 4 :)",
-    "I want 2 book a table 4 2 people": "I want to book a table for 2 people",
+    "I want 2 return 2 shirts, pls": "I want to return 2 shirts, please",
     "idk, thats sooo gr8 😍 thx": "I don't know, that's so great 😍 thanks",
     "mer6 bcp, a 2m1": "merci beaucoup, à demain",
     "ki vient ojourdhui": "qui vient aujourd'hui",

@@ -47,6 +47,8 @@ class Normalizers:
         self._models = {}
         if model is not None:
             self._models[Normalizer(lang, model=model).lang] = Path(model).resolve()
+        # The page detects the language of each message unless the operator chose one.
+        self.has_language = lang is not None
         self.lang = next(iter(self._models), DEFAULT_LANGUAGE) if lang is None else lang
         self.style = style
         self.languages = {

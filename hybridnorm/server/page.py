@@ -8,7 +8,6 @@ from flask import Blueprint, Response, render_template, request, send_file, stre
 
 from hybridnorm.errors import UserError
 from hybridnorm.files import SUFFIXES, UnclearColumn
-from hybridnorm.languages import DEFAULT_LANGUAGE
 from hybridnorm.normalizer import AUTO
 from hybridnorm.server.pieces import distinct_glosses, to_pieces
 from hybridnorm.server.service import LARGEST_UPLOAD, service
@@ -38,9 +37,9 @@ def _form() -> dict[str, str]:
 
 
 def _default_language() -> str:
-    """Detected for each message, unless the server was set up for another language or a model."""
+    """Detected for each message, unless the server was set up for a language or a model."""
     normalizers = service().normalizers
-    if normalizers.can_detect and normalizers.lang == DEFAULT_LANGUAGE:
+    if normalizers.can_detect and not normalizers.has_language:
         return AUTO
     return normalizers.lang
 
