@@ -34,6 +34,9 @@ class BuildAndCompile(build_py):
         """The package that was just built compiles itself."""
         code = f"from hybridnorm.engine import load_engine; load_engine({lang!r})"
         subprocess.run([sys.executable, "-B", "-c", code], cwd=self.build_lib, check=True)
+        # Only compiling reads these two, and they are a sixth of the package.
+        for name in ("lexicon.json.xz", "bigrams.npz.xz"):
+            Path(self.build_lib, "hybridnorm", "data", lang, name).unlink()
 
 
 def of_languages(*patterns: str) -> list[str]:

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import islice
 
 from hybridnorm.candidates.vocabulary import Vocabulary
-from hybridnorm.decisions import choose, decide
+from hybridnorm.decisions import choose, decide, favouring_terms, with_benefit_of_doubt
 from hybridnorm.overrides import Overrides
 from hybridnorm.ranking.analysis import Analysis
 from hybridnorm.ranking.lookup import Analyses
-from hybridnorm.ranking.ranker import Question, Ranker
+from hybridnorm.ranking.ranker import Context, Question, Ranker
 from hybridnorm.ranking.word import Word, WordCache
 from hybridnorm.text.changes import Change
 from hybridnorm.text.patterns import is_camel_case
@@ -42,8 +41,17 @@ class Cascade:
         answers = self.ranker.weigh([question for _, questions in found for question in questions])
         results = []
         for message, (changes, questions) in zip(messages, found, strict=True):
-            for question, chances in zip(questions, islice(answers, len(questions)), strict=True):
-                changes += decide(question, chances, self.model, threshold)
+            if questions:
+                own = [next(answers) for _ in questions]
+                if self.vocabulary:
+                    terms = self.vocabulary.spellings
+                    own = [
+                        favouring_terms(*pair, terms) for pair in zip(questions, own, strict=True)
+                    ]
+                is_noisy = any(change.text for change in changes)
+                own = with_benefit_of_doubt(questions, own, is_noisy, self.model)
+                for question, chances in zip(questions, own, strict=True):
+                    changes += decide(question, chances, self.model, threshold)
             results.append(choose(message, changes, self.model, threshold) if changes else changes)
         return results
 
@@ -53,35 +61,34 @@ class Cascade:
         """What the stages settle, and what they leave for the ranker."""
         words = list(map(self.words.__getitem__, message.tokens))
         changes = overrides.find(message) if overrides else []
+        context = Context(message, words)
         questions: list[Question] = []
-        settled = {i for change in changes for i in range(change.first, change.stop)}
+        settled = {i for c in changes for i in range(c.first, c.stop)} if changes else set()
         for i, word in enumerate(words):
             if not word.is_notable or i in settled:
                 continue
             may_start_phrase = i + 1 < len(words) and words[i + 1].head in word.followers
-            if may_start_phrase and (change := self._phrase(message, words, i, questions)):
+            if may_start_phrase and (change := self._phrase(context, i, questions)):
                 changes.append(change)
                 settled.update(range(i, change.stop))
             elif word.replacement:
                 changes.append(Change(i, i + 1, word.replacement, "direct", SAFE))
             elif word.is_open:
-                questions += self._questions(message, words, i)
+                questions += self._questions(context, i)
         return changes, questions
 
     # Stage 1 looks at several tokens, and so runs for every message.
 
-    def _phrase(
-        self, message: Message, words: list[Word], i: int, questions: list[Question]
-    ) -> Change | None:
+    def _phrase(self, context: Context, i: int, questions: list[Question]) -> Change | None:
         """The longest phrase that settles its tokens. Those that need weighing become questions."""
-        keys = message.keys
+        message, keys = context.message, context.message.keys
         for stop, phrase, rule in self._rules.phrases.matches(keys, message.gaps, i, shortest=2):
             if rule.use == "keep":
                 return Change(i, stop, "", "phrase", SAFE)
             if rule.use == "safe" and message.tokens[i:stop] == keys[i:stop]:
                 return Change(i, stop, rule.readings[0], "phrase", SAFE)
             if (analysis := self._analyse_phrase(phrase)).readings:
-                questions.append(Question(message, words, i, stop, analysis))
+                questions.append(Question(context, i, stop, analysis))
         return None
 
     # Stages 2 to 4 depend on the token alone, so their answer is remembered.
@@ -121,12 +128,15 @@ class Cascade:
         """The readings that SymSpell, the other sources and the user's vocabulary propose."""
         return Word(token, key, self.analyses.of_token(token, key, self.vocabulary), self.model)
 
-    def _questions(self, message: Message, words: list[Word], i: int) -> list[Question]:
+    def _questions(self, context: Context, i: int) -> list[Question]:
         """About an open word, and about joining it to a neighbour if it was broken apart."""
-        questions = [Question(message, words, i, i + 1, words[i].analysis)]
+        message, words = context.message, context.words
+        analysis, known = words[i].analysis, self.model.lexicon.targets
+        questions = [Question(context, i, i + 1, analysis)] if analysis.readings else []
         for first in range(max(i - 1, 0), min(i + 1, len(words) - 1)):
             left, right = words[first].key, words[first + 1].key
-            if left + right in self.model.lexicon.targets and message.gaps[first + 1] == " ":
+            if left + right in known and message.gaps[first + 1] == " ":
                 joined = self._analyse_phrase(f"{left} {right}")
-                questions.append(Question(message, words, first, first + 2, joined))
-        return [question for question in questions if question.analysis.readings]
+                if joined.readings:
+                    questions.append(Question(context, first, first + 2, joined))
+        return questions

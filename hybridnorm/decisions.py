@@ -1,6 +1,6 @@
 """From the ranker's chances to the changes that are made, and those that are only offered."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from hybridnorm.model import Model
 from hybridnorm.promises import keeps_promises
@@ -8,7 +8,7 @@ from hybridnorm.ranking.ranker import Question
 from hybridnorm.text.changes import Change
 from hybridnorm.text.edits import Suggestion
 from hybridnorm.text.spelling import bare
-from hybridnorm.text.tokens import Message
+from hybridnorm.text.tokens import Message, fold
 
 # A guess below this is not offered as an alternative; one above _DOUBT marks a word left alone.
 _ALTERNATIVE, _DOUBT = 0.02, 0.15
@@ -16,13 +16,20 @@ _MOST_ALTERNATIVES = 4
 # A phrase this likely takes its tokens from any changes to single words, whatever the threshold,
 # so that raising the threshold only ever takes edits away.
 _PHRASE_WINS = 0.5
+# How many times the usual odds a message's only change needs, if the writer took care or not.
+_CAREFUL_ODDS, _CASUAL_ODDS = 3, 1.3
+# Training offers terms beside far more names that must stay than a real vocabulary meets.
+_TERM_ODDS = 10
+# Below 1, so that a threshold of 1 leaves only the user's own phrases.
+_SUREST = 0.999
 
 
 def decide(
     question: Question, chances: list[float], model: Model, threshold: float
 ) -> list[Change]:
     """The likeliest other reading with the runners-up, or nothing if the word is clearly right."""
-    message, words, first, stop, analysis = question
+    context, first, stop, analysis = question
+    words = context.words
     least = min(_DOUBT, threshold) if stop - first == 1 else _PHRASE_WINS
     if 1 - chances[0] < least:
         return []
@@ -43,7 +50,39 @@ def decide(
         stage = "phrase"
     else:
         stage = "direct" if rule and text in rule.readings else "suggestion"
-    return [Change(first, stop, text, stage, round(confidence, 3), alternatives)]
+    return [Change(first, stop, text, stage, min(round(confidence, 3), _SUREST), alternatives)]
+
+
+def favouring_terms(question: Question, chances: list[float], terms: Container[str]) -> list[float]:
+    """An unknown word in lower case is likelier a typo of the user's term than a name."""
+    context, first, _, analysis = question
+    if not analysis.unknown or not context.message.tokens[first].islower():
+        return chances
+    odds = [
+        chance * _TERM_ODDS if fold(reading) in terms else chance
+        for reading, chance in zip(analysis.readings, chances, strict=True)
+    ]
+    return [each / sum(odds) for each in odds]
+
+
+def with_benefit_of_doubt(
+    questions: list[Question], answers: list[list[float]], is_noisy: bool, model: Model
+) -> list[list[float]]:
+    """Harm is worse than a miss, so a valid word needs better odds to be the only one that changes.
+
+    `is_noisy` says that the tables have already changed something in the message.
+    """
+    changing = [n for n, chances in enumerate(answers) if chances[0] < 0.5]
+    if is_noisy or len(changing) != 1 or not model.has_rules:
+        return answers
+    (n,) = changing
+    if questions[n].analysis.unknown:
+        return answers
+    text = questions[n].context.message.text
+    is_careful = not text[0].islower() and (text[-1] in ".!?" or not model.language.punctuated)
+    keep, *others = answers[n]
+    odds = [keep * (_CAREFUL_ODDS if is_careful else _CASUAL_ODDS), *others]
+    return [*answers[:n], [each / sum(odds) for each in odds], *answers[n + 1 :]]
 
 
 def _elidable(

@@ -69,6 +69,7 @@ def load_engine(lang: str | None = None, folder: str | os.PathLike[str] | None =
             return _shipped(DEFAULT_LANGUAGE if lang is None else lang)
     path = Path(folder).resolve()
     manifest = read_manifest(path)
+    check_files(path, manifest)
     if lang not in (None, manifest.lang):
         raise UserError(f"{folder} is a model of {manifest.lang!r}, not of {lang!r}")
     with _lock:
@@ -98,6 +99,5 @@ def _trained(folder: Path, manifest: str) -> Engine:
 def open_engine(folder: Path, announce: bool = True) -> Engine:
     """The package build and `train` call this, so that users find everything compiled."""
     manifest = read_manifest(folder)
-    check_files(folder, manifest)
     current = migrated(folder, manifest)
     return Engine(Model(current, read_manifest(current), announce))

@@ -15,7 +15,9 @@ from hybridnorm.text.tokens import Message, fold, phrase_key
 def keeps_promises(message: Message, change: Change, model: Model) -> bool:
     """False if it writes an obscenity, or loses a unit, a number or a foreign letter."""
     first, stop, reading = change[:3]
-    typed = phrase_key(message.text[slice(*message.span(first, stop))])
+    typed = fold(message.tokens[first])
+    if stop - first > 1:
+        typed = phrase_key(message.text[slice(*message.span(first, stop))])
     if model.rules.is_obscene(reading):
         return False
     if first and typed in model.rules.units and _is_number(message.tokens[first - 1]):

@@ -3,12 +3,12 @@
 from hybridnorm.cascade import SAFE, Cascade
 from hybridnorm.overrides import Overrides
 from hybridnorm.promises import keeps_characters
-from hybridnorm.ranking.ranker import Question
+from hybridnorm.ranking.ranker import Context, Question
 from hybridnorm.text.edits import Suggestion
 from hybridnorm.text.tokens import fold, is_word, phrase_key
 
 # The confidence of a reading that labellers give and that we would not write ourselves.
-_OVERRULED = 0.3
+_OVERRULED = 0.45
 
 
 def suggest(
@@ -38,7 +38,7 @@ def _listed(key: str, cascade: Cascade, overrides: Overrides | None) -> list[Sug
     rule = cascade.model.rules.get(key)
     if rule and rule.use == "safe":
         return [Suggestion(rule.readings[0], SAFE)]
-    if not (rule and rule.readings) and (text := cascade.model.labels.overruled.get(key)):
+    if not (rule and rule.use == "usual") and (text := cascade.model.labels.overruled.get(key)):
         return [Suggestion(text, _OVERRULED)]
     return []
 
@@ -63,6 +63,6 @@ def _ranked(word: str, before: str, after: str, cascade: Cascade) -> list[tuple[
         # The texts around it make it part of some code or markup.
         return _ranked(word, "", "", cascade) if before or after else []
     words = [cascade.words[token] for token in message.tokens]
-    question = Question(message, words, tokens.start, tokens.stop, analysis)
+    question = Question(Context(message, words), tokens.start, tokens.stop, analysis)
     (chances,) = cascade.ranker.weigh([question])
     return sorted(zip(chances[1:], analysis.readings[1:], strict=True), reverse=True)

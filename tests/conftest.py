@@ -5,6 +5,14 @@ from contextlib import ExitStack
 
 import pytest
 
+from hybridnorm.engine import installed_languages, load_engine
+
+
+def pytest_sessionstart():
+    """A checkout compiles each language at its first use, which no single test should wait for."""
+    for lang in installed_languages():
+        load_engine(lang)
+
 
 @pytest.fixture
 def run():

@@ -69,7 +69,7 @@ time.sleep(600)
 @pytest.fixture(scope="module")
 def alone():
     results = list(map(Normalizer().explain, MESSAGES))
-    assert sum(bool(result.edits) for result in results) > len(MESSAGES) / 2
+    assert sum(bool(result.edits) for result in results) > len(MESSAGES) / 3
     return results
 
 

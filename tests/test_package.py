@@ -27,7 +27,15 @@ assert all(str(path).startswith(sys.argv[1]) for path in (hybridnorm.__file__, D
 for style in ("minimal", "prose"):
     assert hybridnorm.normalize("ขอโทด", "th", style) == "ขอโทษ"
 assert hybridnorm.Normalizer("th").suggest("สวัดดี")
-assert "hybridnorm.compiler" not in sys.modules
+assert "hybridnorm.model.compiler" not in sys.modules
+auto = hybridnorm.Normalizer("auto")
+assert (auto.normalize("ขอโทด"), auto.explain("wt did u sy").lang) == ("ขอโทษ", None)
+try:
+    hybridnorm.Normalizer("fr")
+except hybridnorm.UserError as error:
+    assert "HYBRIDNORM_LANGUAGES" in str(error)
+else:
+    sys.exit("French was to be left out")
 """
 
 
@@ -41,9 +49,8 @@ def site(tmp_path_factory):
     source, site = folder / "source", folder / "site"
     derived = shutil.ignore_patterns(".*", "*.cache", "*.egg-info", "build", "compiled", "*venv")
     shutil.copytree(ROOT, source, ignore=derived)
-    for path in {p.parent for p in source.glob("data/*/model.json")} - {source / "data" / BUILT}:
-        shutil.rmtree(path)
-    subprocess.run([sys.executable, "-m", "build", "--no-isolation", source], check=True)
+    build = [sys.executable, "-m", "build", "--no-isolation", source]
+    subprocess.run(build, env=os.environ | {"HYBRIDNORM_LANGUAGES": BUILT}, check=True)
     (wheel,) = source.glob("dist/*.whl")
     install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--target", site]
     subprocess.run([*install, wheel], check=True)
@@ -63,7 +70,7 @@ def test_it_works_offline_and_writes_nothing(site, tmp_path):
 
 
 def test_it_holds_the_rules_the_page_and_the_licences(site):
-    for pattern in ("hybridnorm/**/*.py", "rules/*/*", "web/*/*"):
+    for pattern in ("hybridnorm/**/*.py", f"rules/{BUILT}/*.*", "web/*/*"):
         for path in ROOT.glob(pattern):
             assert (
                 site / "hybridnorm" / str(path.relative_to(ROOT)).removeprefix("hybridnorm/")

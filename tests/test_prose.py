@@ -163,3 +163,7 @@ def test_nothing_spelt_out_is_obscene(lang):
     rules = load_engine(lang).model.rules
     assert rules.prose
     assert not [text for text in rules.prose.values() if rules.is_obscene(text.strip("()"))]
+
+
+def test_a_contraction_is_not_the_name_that_it_starts_with():
+    assert normalize("come soon, dont be late", style="prose") == "Come soon, don't be late."

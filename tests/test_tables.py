@@ -73,7 +73,7 @@ def test_encodings(load, encoding):
         ("sms,standard\nbrb,back soon, promise\n", "line 2: there are 3 cells for 2 columns"),
         ("a,b\nc,d\nA,e\n", "line 3: 'a' has another reading in .*line 1"),
         ("ill,I'll,context\n", "line 1: .* not context"),
-        ("a b c d e f g h!,x\n", "line 1: .* has 9 words and marks"),
+        ("aa bb cc dd ee ff gg hh!,x\n", "line 1: .* has 9 words and marks"),
         ("a," + "b" * 501, "line 1: the standard form may have 500 characters"),
         ("a,b\nc," + "d" * 200_000, "line 2: .*(too long|may have 500)"),
         ('a,b\nc,"d\ne,f\n', "line 2: .* does not close"),

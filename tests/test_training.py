@@ -187,7 +187,7 @@ def test_a_phrase_needs_three_different_messages(tmp_path):
 
 def test_labels_are_brought_to_our_convention(tmp_path):
     (message,) = labelled(tmp_path, "gonna buy colour paintt\tgonna buy color paint")
-    assert conform([message], load_engine("en").model)[0].labels == [
+    assert conform([[message]], load_engine("en").model)[0][0].labels == [
         "going to",
         "buy",
         "colour",

@@ -13,6 +13,8 @@ from hybridnorm.model import Rewrites
 LONGEST_SOURCE = 5
 # The log probability of a rewrite that training never saw, for each character in it.
 _UNSEEN = -5.0
+# The log probability from which a rewrite is a habit.
+_HABITUAL = -0.9
 # Single rewrites tried on a word, and how many of the best are also tried in pairs.
 _SINGLES, _PAIRED = 24, 9
 
@@ -98,6 +100,17 @@ class Rewriter:
             or (" " in text and all(part in known for part in text.split(" ")))
         ]
         return list(dict.fromkeys(text for _, text in sorted(found, reverse=True)))
+
+    def habitual(self, word: str) -> list[str]:
+        """What the likeliest rewrites lead to, if writers make them as a rule; known or not."""
+        padded = f"^{word}$"
+        steps = [
+            (odds, padded[:start] + new + padded[start + len(old) :])
+            for start, old in pieces(word)
+            for odds, new in self._likely.get(old, ())
+            if odds > _HABITUAL and " " not in new
+        ]
+        return list(dict.fromkeys(text[1:-1] for _, text in sorted(steps, reverse=True)))[:2]
 
     def score(self, word: str, standard: str) -> tuple[float, float, int]:
         """Log probabilities of the pair in both directions, and its number of rewrites."""

@@ -70,7 +70,7 @@ class Language(NamedTuple):
     homophones: bool = False
     # Also propose words that are one sound away.
     near_sounds: bool = False
-    # Search every source for a rare word too, at three times the cost of a quick search.
+    # Search every source for an unseen word too, at three times the cost of a quick search.
     thorough: bool = True
 
     # Training

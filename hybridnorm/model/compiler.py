@@ -28,6 +28,8 @@ def compile_lexicon(folder: Path, language: Language, compiled: Path) -> None:
         targets=ranks,
         letters=stored["sounds"],
         phones=stored["sounds"].values(),
+        unaccented=stored["accents"],
+        accented=stored["accents"].values(),
         trigrams=trigrams,
         in_words=(str(in_words) for in_words, _ in trigrams.values()),
         in_names=(str(in_names) for _, in_names in trigrams.values()),

@@ -49,6 +49,7 @@ class Database(threading.local):
         connection = sqlite3.connect(
             address, uri=True, check_same_thread=False, factory=_Connection
         )
+        connection.execute("PRAGMA mmap_size = 100000000")  # spares a system call for each page
         self.execute = connection.cursor().execute
 
     def lines(self, name: str) -> list[str]:

@@ -50,8 +50,8 @@ def read_arrays(folder: Path, name: str) -> Arrays:
 def _unpacked(path: Path) -> bytes:
     try:
         return lzma.decompress(path.read_bytes())
-    except lzma.LZMAError as error:
-        raise UserError(f"{path} is damaged; copy or train the model again") from error
+    except (FileNotFoundError, lzma.LZMAError) as error:
+        raise UserError(f"{path} is damaged or missing; copy, train or install it again") from error
 
 
 def checksums(folder: Path) -> dict[str, dict[str, int]]:

@@ -7,9 +7,10 @@ from zlib import crc32
 import numpy as np
 
 from hybridnorm.model.folder import Arrays
+from hybridnorm.text.spelling import PREFIX_LENGTH, deletes
 
-# About one bucket for each of SymSpell's deletes of 60,000 words.
-_BUCKETS = 2**19
+# Some ten of SymSpell's deletes of 60,000 words share a bucket.
+_BUCKETS = 2**17
 
 
 def _hash(key: str) -> int:
@@ -24,7 +25,11 @@ def _flatten(filed: Mapping[str, Sequence[str]], ranks: Mapping[str, int]) -> Ar
 
 
 class DeleteIndex:
-    """SymSpell's deletes. Keys share buckets, since the distance of each word is checked anyway."""
+    """SymSpell's deletes. Keys share buckets, since the distance of each word is checked anyway.
+
+    A bucket has two halves. The words that lost two letters to make a key are in the second, which
+    a search for one edit need not read.
+    """
 
     def __init__(self, arrays: Arrays, targets: Sequence[str]) -> None:
         # Single items are many times quicker to read from a memoryview than from numpy.
@@ -32,19 +37,21 @@ class DeleteIndex:
         self._targets = targets
 
     @staticmethod
-    def build(deletes: Mapping[str, Sequence[str]], ranks: Mapping[str, int]) -> Arrays:
-        flat = _flatten(deletes, ranks)
-        buckets = flat["hashes"] % _BUCKETS
-        starts = np.cumsum([0, *np.bincount(buckets, minlength=_BUCKETS)], dtype=np.uint32)
-        return {"starts": starts, "words": flat["words"][buckets.argsort(stable=True)]}
+    def build(filed: Mapping[str, Sequence[str]], ranks: Mapping[str, int]) -> Arrays:
+        flat = _flatten(filed, ranks)
+        prefixes = np.minimum(list(map(len, ranks)), PREFIX_LENGTH)[flat["words"]]
+        keys = np.repeat(list(map(len, filed)), list(map(len, filed.values())))
+        halves = flat["hashes"] % _BUCKETS * 2 + (prefixes - keys > 1)
+        starts = np.cumsum([0, *np.bincount(halves, minlength=2 * _BUCKETS)], dtype=np.uint32)
+        return {"starts": starts, "words": flat["words"][halves.argsort(stable=True)]}
 
-    def find(self, deletes: Iterable[str]) -> list[str]:
-        """Every word under one of these keys, and some others, commonest first."""
+    def find(self, word: str, distance: int) -> list[str]:
+        """Every word within one or two edits, and some others, commonest first."""
         starts, words = self._starts, self._words
         ranks: set[int] = set()
-        for delete in deletes:
-            bucket = _hash(delete) % _BUCKETS
-            ranks.update(words[starts[bucket] : starts[bucket + 1]])
+        for delete in deletes(word, distance):
+            half = _hash(delete) % _BUCKETS * 2
+            ranks.update(words[starts[half] : starts[half + distance]])
         return list(map(self._targets.__getitem__, sorted(ranks)))
 
 

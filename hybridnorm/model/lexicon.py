@@ -8,8 +8,8 @@ from hybridnorm.languages import Language
 from hybridnorm.model.arrays import read_mapped
 from hybridnorm.model.database import Database
 from hybridnorm.model.index import DeleteIndex, KeyIndex
-from hybridnorm.text.sound import pronounce, read_aloud
-from hybridnorm.text.spelling import substituted, unstretched
+from hybridnorm.text.sound import pronounce, read_aloud, transcribe
+from hybridnorm.text.spelling import bare, substituted, unstretched
 
 UNKNOWN, RARE, STANDARD = 0, 1, 2
 
@@ -83,6 +83,19 @@ class Lexicon:
     @cached_property
     def _sounds(self) -> dict[str, str]:
         return dict(zip(self._db.lines("letters"), self._db.lines("phones"), strict=False))
+
+    @cached_property
+    def _accents(self) -> dict[str, str]:
+        return dict(zip(self._db.lines("unaccented"), self._db.lines("accented"), strict=True))
+
+    def accented(self, word: str) -> str:
+        """The word with the accents that its letters usually have in such surroundings."""
+        if not self._accents or not word.isalpha() or len(plain := bare(word)) != len(word):
+            return word
+        guesses = zip(word, plain, transcribe(plain, self._accents), strict=True)
+        return "".join(
+            guess if guess and typed == letter else typed for typed, letter, guess in guesses
+        )
 
     def _pronounce(self, word: str) -> str:
         if not self._sounds:

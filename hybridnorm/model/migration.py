@@ -1,6 +1,5 @@
 """Turning the model folder of an earlier release into one of today's format."""
 
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +27,7 @@ def _from_format_1(old: Path, manifest: Manifest, new: Path) -> None:
     """What format 2 added gets no weight, so the model decides as it did."""
     lexicon = files.read_json(old, "lexicon")
     lexicon["words"]["shortlist"] = files.read_json(old, "shortlists")
-    files.write_json(new, "lexicon", lexicon | {"trigrams": {}})
+    files.write_json(new, "lexicon", lexicon | {"trigrams": {}, "accents": {}})
 
     bigrams = files.read_arrays(old, "ngrams")
     files.write_arrays(new, "bigrams", bigrams | {"topics": np.zeros_like(bigrams["classes"])})
@@ -41,9 +40,9 @@ def _from_format_1(old: Path, manifest: Manifest, new: Path) -> None:
     files.write_arrays(new, "prior", prior | {"w1": _widened(prior["w1"])})
     files.write_arrays(new, "ranker", _ranker(files.read_arrays(old, "ranker")))
 
-    shutil.copyfile(old / "usage.json.xz", new / "prose.json.xz")
+    files.write_json(new, "prose", files.read_json(old, "usage"))
     if "segments.json.xz" in manifest.files:
-        shutil.copyfile(old / "segments.json.xz", new / "segments.json.xz")
+        files.write_json(new, "segments", files.read_json(old, "segments"))
     if manifest.has_rules and (old / "rules").is_dir():
         files.write_json(new, "rules", read_rules(old / "rules", manifest.lang))
     files.write_manifest(new, manifest.lang, manifest.has_rules)

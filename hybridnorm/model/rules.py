@@ -94,6 +94,7 @@ class Rules:
         self.phrases = PhraseTable(self.get, {row[0]: set(row[1:]) for row in rows}, spaced)
         # Modern words and names, each with its usual capitals.
         self.words = {fold(w): w for name in ("slang", "names", "words") for w in db.lines(name)}
+        self.slang = frozenset(db.lines("slang"))
         self.units = frozenset(
             form for unit in db.lines("units") for form in (unit, unit.rstrip("."))
         )

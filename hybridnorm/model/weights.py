@@ -3,7 +3,7 @@
 from hybridnorm.model.bigrams import CLASSES, TOPICS
 
 # The groups of features of a reading, in order; the log of its prior comes after them.
-WORD_WIDTH, READING_WIDTH, PAIR_WIDTH = 32, 14, 36
+WORD_WIDTH, READING_WIDTH, PAIR_WIDTH = 32, 14, 37
 WIDTH = WORD_WIDTH + READING_WIDTH + PAIR_WIDTH + 1
 # What the ranker also sees: the message, and how a reading goes with the word on each side.
 SITUATION_WIDTH, BIGRAM_WIDTH = 39, 12

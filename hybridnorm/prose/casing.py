@@ -53,8 +53,11 @@ def lacks_capital(text: str, language: Language) -> bool:
 
 
 class Casing:
-    def __init__(self, statistics: Mapping[str, Any], listed: Mapping[str, str]) -> None:
+    def __init__(
+        self, statistics: Mapping[str, Any], listed: Mapping[str, str], language: Language
+    ) -> None:
         """`listed` has the names and words of rules/, each under its folded form."""
+        self._endings = language.contractions
         self._plain = frozenset(statistics.get("plain", "").split())
         self._spellings = {fold(row[0]): Spelling(*row) for row in statistics.get("cased", ())}
         # What a left neighbour adds to the odds of a word that was seldom seen beside it.
@@ -103,11 +106,11 @@ class Casing:
         key = fold(word)
         spelling = self._spellings.get(key)
         if spelling is None:
-            # What follows a name's apostrophe is an ending: London's.
-            stem, _, ending = key.rpartition("'")
-            if stem in self._spellings and len(ending) == 1:
-                text, confidence = self.usual(word[:-2], left, "", least)
-                return text + word[-2:].lower(), confidence
+            # A name keeps its capital before an ending that any word may take: London's.
+            stem = key.rpartition("'")[0]
+            if stem in self._spellings and key.endswith(self._endings):
+                text, confidence = self.usual(word[: len(stem)], left, "", least)
+                return text + word[len(stem) :].lower(), confidence
             return word.lower(), 1.0
         odds = spelling.odds + spelling.right.get(right, 0)
         odds += spelling.left.get(left, self._any_left.get(left, 0))

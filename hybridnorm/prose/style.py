@@ -34,7 +34,7 @@ class Prose:
         self._interjections = Interjections(spelt_out, self._language.punctuated)
         self._sentences = Sentences(statistics, self._language)
         self._run_ons = RunOns(statistics, self._language.break_threshold)
-        self._casing = Casing(statistics, listed)
+        self._casing = Casing(statistics, listed, tokenizer.language)
         self._marks = Marks(statistics)
 
     def polish(

@@ -25,7 +25,7 @@ from hybridnorm.text.tokens import fold, is_word
 LEAST_PRIOR, LEAST_CHANGE = 0.01, 0.03
 # Ten times the Zipf frequency from which a word counts as common, and as never respelt.
 _COMMON, _NEVER_RESPELT = 35, 50
-_CODE = re.compile(r"^\D\d$|\d\d|\d\D+\d\D+\d|\d[-/]|[-/]\d")
+_CODE = re.compile(r"^\D\d$|^\d\D$|\d\d|\d\D+\d\D+\d|\d[-/]|[-/]\d")
 
 
 class Analysis(NamedTuple):
@@ -42,12 +42,10 @@ class Analysis(NamedTuple):
     # For each reading: the bigram numbers of its first and last word, and its features.
     ends: Sequence[Sequence[int]] = ()
     features: np.ndarray = np.zeros(0)
-    # The places among the readings of those that are a user's terms.
-    terms: Sequence[int] = ()
 
 
 def is_common(lexeme: Lexeme) -> bool:
-    """Whether a word is met often enough to be analysed in full, ahead of time."""
+    """Whether a word is met often enough to be worth a full search."""
     return lexeme.clean + lexeme.noisy > 1 or lexeme.id > 0 or lexeme.zipf >= _COMMON
 
 
@@ -109,13 +107,17 @@ class Analyser:
     def search(self, key: str, is_listed: bool) -> list[str]:
         """`is_listed` says that a rule or a label holds the word."""
         lexeme = self.lexeme(key)
-        # Rules leave little but typos among the rare words.
-        is_quick = self.model.has_rules and not self.language.thorough
-        if is_quick and not is_listed and not is_common(lexeme):
+        # Rules leave little but typos and names among the rare words.
+        is_rare = self.model.has_rules and not is_listed and not is_common(lexeme)
+        if is_rare and (lexeme.zipf or not self.language.thorough):
             found = search.quick_search(lexeme, self.lexicon, self.usual)
         else:
             found = [text for texts in self.sources(key).values() for text in texts]
-        return [text for text in found if keeps_characters(key, text, self.language)]
+        if not self.model.has_rules:
+            found += search.unlisted(key, self.lexicon, self.rewriter(key))
+        elif self.lexicon.get(accented := self.lexicon.accented(key)).standard:
+            found.append(accented)
+        return [text for text in found if text and keeps_characters(key, text, self.language)]
 
     def sources(self, key: str) -> dict[str, list[str]]:
         """What each source proposes, even for a standard word."""
@@ -210,7 +212,6 @@ class Analyser:
             readings=[spelt.get(readings[i]) or self.lexicon.cased(readings[i]) for i in kept],
             ends=[ends[i] for i in kept],
             features=features,
-            terms=[i for i, text in enumerate(spelt) if text in terms],
         )
 
 

@@ -4,8 +4,8 @@ Trained weights refer to features by place, so a new feature goes at the end of 
 `model/migration.py` gives it no weight in older models.
 """
 
-from collections.abc import Container, Mapping, Sequence
-from functools import lru_cache, partial
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 from math import log1p
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ from hybridnorm.text.tokens import fold
 
 # Tenths of the log probability of three letters in a row that training never saw.
 UNSEEN_TRIGRAM = -90
-# The weights know nothing of a user's terms, so a term passes for a word about this common.
+# No corpus has counted a user's term, so it passes for a word about this common.
 _AS_A_TERM = {"standard": STANDARD, "clean": 100, "noisy": 300, "zipf": 40}
 
 
@@ -35,7 +35,7 @@ class Evidence(NamedTuple):
     labels: Mapping[str, int]
     rule: Rule | None
     # Those of its readings that are a user's terms.
-    terms: Container[str] = ()
+    terms: Collection[str] = ()
 
 
 class Reading(NamedTuple):
@@ -58,7 +58,7 @@ class Describer:
         self._model, self._lexicon, self._language = model, model.lexicon, model.language
         self._normal_forms, self._usual = normal_forms, usual
         self._adjacent = adjacent_keys(model.language.keyboard)
-        self._formal = lru_cache(maxsize=10)(partial(affixes.formal, language=model.language))
+        self._by_rule = lru_cache(maxsize=10)(self._standard_forms)
         self._reading = lru_cache(maxsize=5_000)(self._describe_reading)
 
     def describe(
@@ -78,7 +78,7 @@ class Describer:
                 row += self._vouched(text, evidence.rule, near)
                 row += self._likeness(forms[0], text, readings[0], reading, lexeme.sound)
                 row += rewriter.score(forms[0], text)
-                row += self._relation(lexeme, forms, text, reading, evidence.rule)
+                row += self._relation(lexeme, forms, text, reading, evidence)
             rows.append(reading.features + row)
         features = np.zeros((len(rows), WIDTH), np.float16)
         features[:, :WORD_WIDTH] = self._word(lexeme, forms[0], readings[0].letters, evidence, near)
@@ -203,12 +203,12 @@ class Describer:
         )
 
     def _relation(
-        self, lexeme: Lexeme, forms: list[str], text: str, reading: Reading, rule: Rule | None
+        self, lexeme: Lexeme, forms: list[str], text: str, reading: Reading, evidence: Evidence
     ) -> tuple[float, ...]:
         """The ways in which the word may have been made from the reading."""
         word, class_of = lexeme.word, self._model.bigrams.class_of
         plain = [form for form in forms if form != word]
-        plurals = self._language.plurals
+        rule, plurals = evidence.rule, self._language.plurals
         return (
             lexeme.id > 0 and class_of[lexeme.id] == class_of[reading.ends[0]],
             text in plain,
@@ -219,8 +219,13 @@ class Describer:
             word[-1] == text[-1],
             OSA.normalized_distance(forms[0], text),
             " " in text and len(text) == len(word),
-            text in self._formal(forms[-1]),
+            text in self._by_rule(forms[-1]),
+            text in evidence.terms,
         )
+
+    def _standard_forms(self, word: str) -> list[str]:
+        """What the language's affixes and its usual accents make of a word."""
+        return [*affixes.formal(word, self._language), self._lexicon.accented(word)]
 
     def _is_next_key(self, typed: str, meant: str, at: int) -> bool:
         """Whether the first differing letter is a key beside one that was meant."""

@@ -34,7 +34,7 @@ class Analyses:
         is_ruled = key in self.model.rules.direct
         if lexeme.shortlist == "" and not is_ruled:
             return settled(lexeme, self.model)
-        if self._stored and (lexeme.shortlist or is_ruled) and (found := self._stored.get(key)):
+        if self._stored and (lexeme.id or is_ruled) and (found := self._stored.get(key)):
             return found
         return self.analyser().analyse(key)
 

@@ -31,9 +31,9 @@ def ranker_layers(weights: Arrays, batch: Batch) -> list[np.ndarray]:
     embeddings = weights["embeddings"]
     shared = batch.situations @ weights["w_situation"]
     shared += weights["b1"]
-    shared += np.add.reduce(embeddings.take(batch.situation_slots.T, 0))
+    shared += np.add.reduce(embeddings.take(batch.situation_slots.T, 0), dtype=np.float32)
     first = batch.features @ weights["w1"]
-    first += np.add.reduce(embeddings.take(batch.reading_slots.T, 0))
+    first += np.add.reduce(embeddings.take(batch.reading_slots.T, 0), dtype=np.float32)
     first += shared.repeat(batch.sizes, 0)
     return _from_first(weights, first)
 
@@ -60,7 +60,5 @@ def for_use(weights: Arrays) -> Arrays:
     The last digits of a matrix product depend on the size of the batch. In double precision they
     are too small to change an answer.
     """
-    return {
-        name: array.astype(np.float32 if name == "embeddings" else np.float64)
-        for name, array in weights.items()
-    }
+    # The embeddings are large, and are only added up, so they stay as they are stored.
+    return weights | {name: weights[name].astype(float) for name in weights if name != "embeddings"}

@@ -16,11 +16,8 @@ from hybridnorm.ranking.word import Word
 from hybridnorm.text.shapes import SHAPES
 from hybridnorm.text.tokens import Message
 
-# What being a user's term adds to a reading's log-odds. benchmarks/vocabulary.py weighs the typos
-# that it mends against the words that it harms.
-TERM_EVIDENCE = 1.5
 # How many tokens on each side the ranker sees.
-_REACH = 4
+_REACH = 7
 # Questions scored at once, which bounds the memory that a long message takes.
 _BATCH = 500
 # The block of embeddings for each number that `_slots` gives, and for a reading's two.
@@ -34,11 +31,22 @@ _SITUATION_ROWS = np.array([FIRST_ROW[block] for block in _SITUATION_BLOCKS])
 _READING_ROWS = np.array([FIRST_ROW[block] for block in _READING_BLOCKS])
 
 
+class Context:
+    """A message with its words, and what the ranker sees of it as a whole."""
+
+    __slots__ = ("message", "words", "overview")
+
+    def __init__(self, message: Message, words: list[Word]) -> None:
+        self.message, self.words = message, words
+        # The words between edges, the sums of their signs, and the writer's manner. The ranker
+        # fills this in, since most messages raise no question.
+        self.overview: tuple[list[Word], list[float], tuple[float, ...]] | None = None
+
+
 class Question(NamedTuple):
     """Should tokens[first:stop] stay, or take another of their readings?"""
 
-    message: Message
-    words: list[Word]
+    context: Context
     first: int
     stop: int
     analysis: Analysis
@@ -57,8 +65,6 @@ class Ranker:
             some = questions[start : start + _BATCH]
             scores, row = ranker_layers(self._weights, self.describe(some))[-1].tolist(), 0
             for question in some:
-                for place in question.analysis.terms:
-                    scores[row + place] += TERM_EVIDENCE
                 size = len(question.analysis.readings)
                 yield softmax(scores[row : row + size])
                 row += size
@@ -68,11 +74,16 @@ class Ranker:
         slots: list[int] = []
         # For each reading, the word before it, its own first and last word, and the word after.
         chains: list[int] = []
-        kept_rows, sizes, current = [], [], None
-        for message, words, first, stop, analysis in questions:
-            if message is not current:
-                current, padded = message, self._edges + words + self._edges
-                totals, manner = _totals(words), _manner(message)
+        kept_rows, sizes = [], []
+        for context, first, stop, analysis in questions:
+            message, words = context.message, context.words
+            if context.overview is None:
+                context.overview = (
+                    self._edges + words + self._edges,
+                    _totals(words),
+                    _manner(message),
+                )
+            padded, totals, manner = context.overview
             # The tokens around the question, with its first in the middle.
             window = padded[first : first + _REACH + 1] + padded[stop + _REACH : stop + 2 * _REACH]
             situations += _place(message, first, stop)

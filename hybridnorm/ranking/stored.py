@@ -14,15 +14,13 @@ from hybridnorm.model.database import Database, lists, write_database
 from hybridnorm.model.lexicon import STANDARD
 from hybridnorm.model.rules import Rule
 from hybridnorm.model.weights import WIDTH
-from hybridnorm.ranking.analysis import Analyser, Analysis, is_common
+from hybridnorm.ranking.analysis import Analyser, Analysis
 
 _FILE = "analyses.sqlite"
 
 
 def store_analyses(analyser: Analyser, compiled: Path) -> None:
-    common = [
-        lexeme for lexeme in analyser.lexicon.where("shortlist NOT NULL") if is_common(lexeme)
-    ]
+    common = analyser.lexicon.where("shortlist NOT NULL AND id > 0")
     ruled = [key for key, rule in analyser.rules.direct.items() if rule.readings]
     keys = {*(lexeme.word for lexeme in common if lexeme.shortlist), *ruled}
     # Standard words with no other reading, each at the place of its bigram number.
@@ -33,7 +31,7 @@ def store_analyses(analyser: Analyser, compiled: Path) -> None:
 
     def rows() -> Iterator[tuple[str, str, str, bytes]]:
         for key in sorted(keys):
-            *facts, features, _ = analyser.analyse(key)
+            *facts, features = analyser.analyse(key)
             rule = _described(analyser.rules.get(key))
             yield (
                 key,

@@ -11,6 +11,11 @@ from hybridnorm.text.tokens import LONGEST_WORD
 
 # The chance of a change from which a word is a sure sign of a noisy message.
 _SURE = 0.9
+# For each shape: its number, and whether it is code, a lone letter, or has one capital or all.
+_LOOKS = {
+    name: (number, (name == "code", "letter" in name, "title" in name, "upper" in name))
+    for name, number in SHAPES.items()
+}
 
 
 class Word:
@@ -32,21 +37,14 @@ class Word:
         # False for most words of most messages, which the cascade then passes over.
         self.is_notable = self.is_open or bool(self.followers)
 
-        name = shape(token, "foreign" if analysis.foreign else STATUSES[analysis.standard])
-        self.shape = SHAPES[name]
+        status = "foreign" if analysis.foreign else STATUSES[analysis.standard]
+        self.shape, looks = _LOOKS[shape(token, status)]
         self.topic = model.bigrams.topic_of[analysis.last] or TOPICS + self.shape
         # What it tells of the message as a whole; empty if nothing.
-        signs = (
-            analysis.change,
-            analysis.unknown,
-            analysis.foreign,
-            analysis.change > _SURE,
-            name == "code",
-            "letter" in name,
-            "title" in name,
-            "upper" in name,
-        )
-        self.signs: tuple[float, ...] = signs if any(signs) else ()
+        self.signs: tuple[float, ...] = ()
+        change = analysis.change
+        if change or analysis.unknown or analysis.foreign or any(looks):
+            self.signs = (change, analysis.unknown, analysis.foreign, change > _SURE, *looks)
 
 
 class WordCache(dict[str, Word]):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from hybridnorm.languages import Language
 from hybridnorm.text.edits import Edit, Suggestion
+from hybridnorm.text.spelling import bare
 from hybridnorm.text.tokens import APOSTROPHES, Message, capitalised, fold
 
 # How many tokens on each side show whether a passage is shouted.
@@ -86,10 +87,10 @@ def _seams(
         return start, end + 1, ""
     if following.isalnum() and text[-1].isalnum() and language.spaced:
         return start, end, " "
-    # An apostrophe for dropped letters (goin', 'bout) goes with them, unless it is a quote.
+    # An apostrophe for dropped letters or an accent (goin', puo') goes too, unless it is a quote.
     if following in APOSTROPHES and limit != end and not source[end + 1 : end + 2].isalnum():
         opened = _OPENING_QUOTE.search(source, max(start - _QUOTATION, 0), end)
-        if not opened and text.startswith(fold(source[start:end])):
+        if not opened and bare(text).startswith(bare(fold(source[start:end]))):
             return start, end + 1, ""
     elif (
         start > done

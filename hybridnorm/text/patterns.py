@@ -19,6 +19,8 @@ LETTER = rf"[\w{_MARKS}]"
 _ASSIGNS = r"[ ][-+=!<>:]?=[ ]"
 _ENTITY = r"&\#?\w{1,12}+;"
 _FILE_ENDINGS = "com|org|net|edu|gov|co|id|io|me|ly|tv|app|info|txt|pdf|jpg|png|docx?|xlsx?|csv|apk"
+# Four lone letters can be a question: y r u a doctor.
+_MORE_LETTERS = r"(?<!\w\w)(?:[ ][A-Za-z](?![\w'’])){4,}+"
 _HEX = "[0-9A-Fa-f]"
 
 # One word with a capital inside it is a name or an identifier: iPhone, sendMsg.
@@ -33,7 +35,9 @@ class Pattern(NamedTuple):
 
 
 # Most tokens, first for speed. It matches nothing that a later pattern would make longer.
-_PLAIN = rf"(?<=[ ])[A-Za-z]++(?=[ ,!?]|\.?\Z|\.[ ])(?!{_ASSIGNS})|[.!?]++(?=[ ]|\Z)|,"
+_PLAIN = (
+    rf"(?<=[ ])[A-Za-z]++(?=[ ,!?]|\.?\Z|\.[ ])(?!{_ASSIGNS}|{_MORE_LETTERS})|[.!?]++(?=[ ]|\Z)|,"
+)
 
 PATTERNS = (
     Pattern("speaker", "Wen Yu:", rf"(?<![^\n])(?:{SPEAKER.pattern})"),
@@ -89,6 +93,7 @@ PATTERNS = (
         ":-P",
         r"[:;=]['^o-]?+(?:[)(\]/\\|*]++|[DPpOoSsXxbcv3]++(?!\w))|</?3++(?!\d)",
     ),
+    Pattern("word spelt out", "b r u n o", rf"[A-Za-z]{_MORE_LETTERS}"),
     Pattern("letter in brackets", "(r)", r"\([A-Za-z]\)"),
     Pattern("keycap", "2\ufe0f\u20e3", r"\d\ufe0f?\u20e3"),
 )

@@ -31,6 +31,8 @@ def _word_shape(token: str, status: str) -> str:
 
 
 def shape(token: str, status: str) -> str:
+    if token.isalpha() and token.islower() and len(token) > 1:
+        return f"lower {status}"  # most tokens
     if is_word(token):
         return _word_shape(token, status)
     if token[0] in ".!?" or (len(token) == 1 and token in string.punctuation):

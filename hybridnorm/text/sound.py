@@ -15,12 +15,17 @@ def windows(word: str) -> list[list[str]]:
     return [[padded[i - left : i + right + 1] for i in places] for left, right in WINDOWS]
 
 
-def pronounce(word: str, sounds: Mapping[str, str]) -> str:
-    """One character a phone. The widest window that has a rule decides each letter."""
-    phones = [""] * len(word)
+def transcribe(word: str, rules: Mapping[str, str]) -> list[str]:
+    """What each letter stands for, by the widest window that has a rule; "" if none has."""
+    parts = [""] * len(word)
     for level in windows(word):
-        phones = list(map(sounds.get, level, phones))  # type: ignore[arg-type]
-    return squeezed("".join(phones))
+        parts = list(map(rules.get, level, parts))  # type: ignore[arg-type]
+    return parts
+
+
+def pronounce(word: str, sounds: Mapping[str, str]) -> str:
+    """One character a phone."""
+    return squeezed("".join(transcribe(word, sounds)))
 
 
 def read_aloud(word: str, digits: Sequence[str]) -> list[str]:

@@ -11,6 +11,8 @@ PREFIX_LENGTH = 7
 DISTANCE = 2
 
 _ACCENTS_AND_JOINS = re.compile(r"[\u0300-\u036f' -]")
+# Letters that are typed plain too, though Unicode sees no accent in them.
+_PLAIN_LETTERS = str.maketrans("ıđøł", "idol")
 _STRETCH = re.compile(r"(.)\1{2,}")
 _DOUBLE = re.compile(r"(.)(?=\1)")
 _TRAIL = re.compile(r"(.)\1+$")
@@ -21,7 +23,7 @@ def bare(word: str) -> str:
     """Without accents, apostrophes, hyphens and spaces."""
     if word.isascii() and word.isalnum():
         return word
-    return _ACCENTS_AND_JOINS.sub("", unicodedata.normalize("NFD", word))
+    return _ACCENTS_AND_JOINS.sub("", unicodedata.normalize("NFD", word)).translate(_PLAIN_LETTERS)
 
 
 def squeezed(word: str) -> str:

@@ -17,9 +17,30 @@ from hybridnorm.training.embeddings import is_misspelling
 from hybridnorm.training.labelled import Labelled
 
 
-def conform(messages: Sequence[Labelled], model: Model) -> list[Labelled]:
+def conform(files: Sequence[Sequence[Labelled]], model: Model) -> list[list[Labelled]]:
+    """The messages of each file, with the labels that the minimal style would give."""
     analyser = Analyser(model, model.labels, {})
-    return [_conform(message, analyser) for message in messages]
+    conformed = [[_conform(message, analyser) for message in messages] for messages in files]
+    if model.language.loose_dictionary:
+        _forget_oversights(conformed)
+    return conformed
+
+
+def _forget_oversights(files: list[list[Labelled]]) -> None:
+    """Where only labels tell what is standard, keeping what another file mends is an oversight."""
+    mended = []
+    for messages in files:
+        balance: Counter[str] = Counter()
+        for labelled in messages:
+            for i, key in enumerate(labelled.keys):
+                balance[key] += {None: 0, key: -1}.get(labelled.label(i, i + 1), 1)
+        mended.append({key for key, lead in balance.items() if lead > 0})
+    for messages, own in zip(files, mended, strict=True):
+        overlooked = set().union(*mended) - own
+        for _, keys, labels in messages:
+            for i, key in enumerate(keys):
+                if labels[i] == key and key in overlooked:
+                    labels[i] = None
 
 
 def _conform(message: Labelled, analyser: Analyser) -> Labelled:
@@ -35,14 +56,16 @@ def _conform(message: Labelled, analyser: Analyser) -> Labelled:
 
 
 def overruled(before: Sequence[Labelled], after: Sequence[Labelled]) -> dict[str, str]:
-    """For each word that we keep and that labellers mostly changed, their commonest label."""
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    """The commonest change that labellers made to each word, where our convention undid it."""
+    changes: dict[str, Counter[str]] = defaultdict(Counter)
+    accepted = set()
     for old, new in zip(before, after, strict=True):
         for key, theirs, ours in zip(old.keys, old.labels, new.labels, strict=True):
-            if theirs and ours == key:
-                counts[key][theirs] += 1
-    usual = {key: labels.most_common(1)[0][0] for key, labels in sorted(counts.items())}
-    return {key: label for key, label in usual.items() if label != key}
+            if theirs and theirs != key:
+                changes[key][theirs] += 1
+            accepted.add((key, ours))
+    usual = ((key, labels.most_common(1)[0][0]) for key, labels in sorted(changes.items()))
+    return dict(pair for pair in usual if pair not in accepted)
 
 
 def _is_true_merge(message: Labelled, index: int, model: Model) -> bool:

@@ -19,9 +19,10 @@ from hybridnorm.model.lexicon import Lexeme
 from hybridnorm.text.spelling import bare, squeezed
 from hybridnorm.text.tokens import is_word, phrase_key
 from hybridnorm.training.corpus import Corpus, read_lines
+from hybridnorm.training.dictionary import obscure_words
 
 _NEAREST, _KEPT = 40, 4
-_PAIR_LISTS = {"mined_pairs": MINED, "misspellings": LISTED, "pairs": LISTED}
+_PAIR_LISTS = {"mined_pairs": MINED, "misspellings": LISTED}
 
 
 def embed(corpus: Corpus) -> dict[str, np.ndarray]:
@@ -92,8 +93,9 @@ def find_neighbours(
         for score, text, cosine in sorted(scored, reverse=True)[:_KEPT]:
             if score - cosine > 0.5:
                 found[word][text] = Neighbour(round(25 * cosine) * 4)
-    # The packaged list is long, and a search finds most of it. It only vouches for words in use.
-    in_use = set(words)
+    # The packaged list is long, and a search finds most of it. It only vouches for words in use,
+    # and not for those that are real words in some field.
+    in_use = set(words).difference(obscure_words(language))
     packaged = [(v, w, LISTED) for v, w in packaged_misspellings(language) if v in in_use]
     mates = _cluster_mates(words, targets, corpora)
     for word, text, source in (*mates, *listed_pairs(corpora), *packaged):

@@ -1,7 +1,7 @@
 """Turning labelled messages into the networks' examples, through the run-time cascade itself."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import groupby
 from typing import NamedTuple
@@ -10,17 +10,22 @@ import numpy as np
 from tqdm import tqdm
 
 from hybridnorm.cascade import Cascade
+from hybridnorm.model import Model
 from hybridnorm.model.lexicon import STANDARD
 from hybridnorm.ranking.analysis import Analyser, Analysis
 from hybridnorm.ranking.network import Batch
-from hybridnorm.ranking.ranker import Question
+from hybridnorm.ranking.ranker import Context, Question
 from hybridnorm.text.tokens import fold
 from hybridnorm.training.fit import Examples
 from hybridnorm.training.labelled import Labelled
 
 # A form that rules/ settles never reaches the ranker in use, but still teaches it spelling.
 _SETTLED_WEIGHT = 0.25
-_UNREACHABLE_WEIGHT = 0.5
+_UNREACHABLE_WEIGHT = 0.3
+# How much it counts to change a word in lower case, against keeping one. Made-up lines hold far
+# more look-alikes of typos and of texting forms than real messages do. To turn one standard
+# word into another is nearly always to meddle with grammar.
+_TYPO_WEIGHT, _TEXTING_WEIGHT, _STANDARD_WEIGHT = 1.7, 1.4, 0.5
 # A model that follows its files is judged by ERR, where a wrong fix of a wrong word costs nothing.
 _BOLD_WEIGHT = 1.4
 _CHUNK = 2000
@@ -33,6 +38,8 @@ class Sample(NamedTuple):
     # How much more it counts to keep what the writer clearly meant, such as these entities.
     caution: float = 1
     entities: Container[int] = ()
+    # For some tokens, a term that a user's vocabulary proposes.
+    terms: Mapping[int, str] = {}
 
 
 class _Answered(NamedTuple):
@@ -65,12 +72,16 @@ def _ask(
 ) -> Iterator[_Answered]:
     message, has_rules = sample.labelled.message, cascade.model.has_rules
     changes, questions = cascade.look_up(message)
-    weighted = [(question, sample.weight) for question in questions]
-    for first, stop, _, stage, *_ in changes:
-        if stage == "direct":
-            words = [cascade.words[token] for token in message.tokens]
-            question = Question(message, words, first, stop, without_rule(words[first].key))
+    weighted = [(q, sample.weight) for q in questions if q.first not in sample.terms]
+    settled = [change.first for change in changes if change.stage == "direct"]
+    if settled or sample.terms:
+        context = Context(message, [cascade.words[token] for token in message.tokens])
+        for i in settled:
+            question = Question(context, i, i + 1, without_rule(message.keys[i]))
             weighted.append((question, sample.weight * _SETTLED_WEIGHT))
+        for i, term in sample.terms.items():
+            analysis = cascade.analyses.analyser().analyse(message.keys[i], {term: term})
+            weighted.append((Question(context, i, i + 1, analysis), sample.weight))
     for question, weight in weighted:
         label = sample.labelled.label(question.first, question.stop)
         readings = [fold(text) for text in question.analysis.readings]
@@ -80,22 +91,35 @@ def _ask(
             caution = sample.caution if _is_deliberate(sample, question, cascade) else 1
             yield _Answered(question, 0, weight, caution)
         elif label in readings:
-            boldness = 1 if has_rules else _BOLD_WEIGHT
+            boldness = _boldness(question, cascade.model)
             yield _Answered(question, readings.index(label), weight * boldness, 1)
         elif has_rules:
             # No reading is right, and the least harm is to keep the word.
             yield _Answered(question, 0, weight * _UNREACHABLE_WEIGHT, 1)
 
 
+def _boldness(question: Question, model: Model) -> float:
+    if not model.has_rules:
+        return _BOLD_WEIGHT
+    token = question.context.message.tokens[question.first]
+    is_standard, is_ruled = question.analysis.standard == STANDARD, token in model.rules.direct
+    if token != token.lower() or token.isdigit() or question.stop > question.first + 1:
+        return 1
+    if is_standard and not model.language.loose_dictionary:
+        return 1 if is_ruled else _STANDARD_WEIGHT
+    return _TEXTING_WEIGHT if is_ruled else _TYPO_WEIGHT
+
+
 def _is_deliberate(sample: Sample, question: Question, cascade: Cascade) -> bool:
-    """An entity, a standard word, a number, or what may be a name."""
-    message, first = question.message, question.first
-    token = message.tokens[first]
-    if first in sample.entities or not cascade.model.language.spaced:
+    """An entity, what may be a name, or a valid word in a message that has nothing wrong."""
+    message, keys, labels = sample.labelled
+    token = message.tokens[question.first]
+    if question.first in sample.entities:
         return True
-    if token.istitle() and not message.starts_sentence(first):
+    if token.istitle() and not message.starts_sentence(question.first):
         return True
-    return token.isdigit() or question.analysis.standard == STANDARD
+    is_valid = token.isdigit() or question.analysis.standard == STANDARD
+    return labels == keys and (is_valid or not cascade.model.language.spaced)
 
 
 def prior_examples(samples: Sequence[Sample], cascade_for: Callable[[int], Cascade]) -> Examples:

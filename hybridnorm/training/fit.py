@@ -12,8 +12,8 @@ from hybridnorm.model.weights import EMBEDDINGS
 from hybridnorm.ranking.network import Batch, prior_layers, ranker_layers
 
 _BATCH, _RATE, _SECOND_LAYER = 256, 0.004, 32
-# Embeddings can memorise a small training set, so they decay faster and are often hidden.
-_EMBEDDING_DECAY, _EMBEDDING_DROPOUT = 5, 0.25
+# How often an embedding is hidden, so that none is relied on alone.
+_EMBEDDING_DROPOUT = 0.25
 # They are stored in these steps, which makes their file a quarter of the size.
 _EMBEDDING_STEP = 1 / 256
 # How often an example of weight 1 is drawn.
@@ -34,6 +34,8 @@ class Settings(NamedTuple):
     decay: float
     # How many networks are fitted side by side.
     members: int = 1
+    # Embeddings can memorise a small training set, so they decay faster.
+    embedding_decay: float = 5
 
 
 def fit(examples: Examples, settings: Settings) -> Arrays:
@@ -50,7 +52,7 @@ def _fit_one(examples: Examples, settings: Settings, seed: int) -> Arrays:
         inputs["w_situation"] = everything.situations
     scalings = {name: _scaling(rows) for name, rows in inputs.items()}
     net = _initial({name: rows.shape[1] for name, rows in inputs.items()}, settings.hidden, random)
-    adam = _Adam(net, min(settings.decay / weights.sum(), 3))
+    adam = _Adam(net, min(settings.decay / weights.sum(), 3), settings.embedding_decay)
     steps = int(np.clip(_PASSES * weights.sum() / _BATCH, _LEAST_STEPS, _MOST_STEPS))
     # Drawing by weight, and not weighting the loss, keeps every step equally informative.
     draws = random.choice(len(weights), (steps, _BATCH), p=weights / weights.sum())
@@ -168,7 +170,8 @@ class _Adam:
 
     _SLOWER = 4
 
-    def __init__(self, net: Arrays, decay: float) -> None:
+    def __init__(self, net: Arrays, decay: float, embedding_decay: float) -> None:
+        self._embedding_decay = embedding_decay
         self._net, self._decay, self._steps = net, decay, 0
         self._sums = {name: np.zeros_like(array) for name, array in net.items()}
         self._momentum = {name: np.zeros_like(array) for name, array in net.items()}
@@ -182,7 +185,7 @@ class _Adam:
                 continue
             self._sums[name] += gradient
             if self._steps % self._SLOWER == 0:
-                self._move(name, self._sums[name], rate * self._SLOWER**0.5, _EMBEDDING_DECAY)
+                self._move(name, self._sums[name], rate * self._SLOWER**0.5, self._embedding_decay)
                 self._sums[name][:] = 0
 
     def _move(self, name: str, gradient: np.ndarray, rate: float, decay: float) -> None:

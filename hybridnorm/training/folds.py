@@ -98,7 +98,7 @@ class _FoldAnalyser(Analyser):
     def describe(
         self, key: str, readings: Sequence[str], evidence: Evidence
     ) -> tuple[list[tuple[int, int]], np.ndarray]:
-        state = key, tuple(readings), tuple(evidence.labels.items()), evidence.rule
+        state = key, tuple(readings), tuple(evidence.labels.items()), evidence.rule, *evidence.terms
         if state not in self._folds.descriptions:
             self._folds.descriptions[state] = super().describe(key, readings, evidence)
         return self._folds.descriptions[state]

@@ -43,16 +43,6 @@ def unchanged(message: Message) -> Labelled:
     return Labelled(message, message.keys, list(message.keys))
 
 
-def normalised(labelled: Labelled, tokenizer: Tokenizer) -> Labelled:
-    """The message as its labellers would have it."""
-    message, keys, labels = labelled
-    text = ""
-    for gap, token, key, label in zip(message.gaps, message.tokens, keys, labels, strict=False):
-        if label != "":
-            text += gap + (token if label in (key, None) else label)  # type: ignore[operator]
-    return unchanged(tokenizer(text))
-
-
 def shared_words(messages: Iterable[tuple[str, Iterable[str | None]]], least: int = 2) -> set[str]:
     """The words that several different messages hold. Each message is its text and its parts."""
     distinct = dict(messages).values()

@@ -22,7 +22,7 @@ from hybridnorm.text.tokens import Tokenizer, fold, is_word
 from hybridnorm.training import dictionary, embeddings
 from hybridnorm.training.bigrams import OWN_CLASS, count_bigrams, vocabulary_size
 from hybridnorm.training.corpus import KINDS, Corpus, corpus_files, read_corpus
-from hybridnorm.training.pronunciation import learn_sounds, read_pronunciations
+from hybridnorm.training.pronunciation import learn_accents, learn_sounds, read_pronunciations
 
 _MOST_TARGETS = 60_000
 # Ten times the Zipf frequency below which a word is not proposed: a standard one, any other.
@@ -79,7 +79,8 @@ def build_lexicon(
     place = {lexeme.word: i for i, lexeme in enumerate(rows)}
     columns = dict(zip(Lexeme._fields, zip(*rows, strict=True), strict=True))
     stored = {"words": columns, "targets": [place[word] for word in targets], "sounds": sounds}
-    write_json(folder, "lexicon", stored | {"trigrams": _trigrams(lexemes, targets)})
+    stored |= {"trigrams": _trigrams(lexemes, targets), "accents": learn_accents(targets)}
+    write_json(folder, "lexicon", stored)
     if not language.spaced:
         write_json(folder, "segments", dictionary.segmenting_words(language))
     write_arrays(folder, "bigrams", count_bigrams(corpus, language.numerals, vectors))

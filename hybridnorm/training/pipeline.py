@@ -91,7 +91,7 @@ def _build(
 
     report("Reading labels")
     as_read = [read_messages(path, model.tokenizer) for path in labelled]
-    by_file = [conform(messages, model) for messages in as_read] if rules else as_read
+    by_file = conform(as_read, model) if rules else as_read
     read, messages = (list(chain.from_iterable(each)) for each in (as_read, by_file))
     if sum(message.labels != message.keys for message in messages) < LEAST_MESSAGES:
         raise UserError(

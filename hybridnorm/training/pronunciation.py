@@ -1,13 +1,13 @@
-"""Learning letter-to-sound rules from a pronouncing dictionary."""
+"""Learning what a letter stands for from those around it: its sound, or its accent."""
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import log
 from pathlib import Path
 
 from hybridnorm.text.sound import WINDOWS, windows
-from hybridnorm.text.spelling import squeezed
+from hybridnorm.text.spelling import bare, squeezed
 from hybridnorm.training.corpus import read_lines
 
 # The vowels of the notations we read: ARPAbet by first letter, Lexique's, and IPA.
@@ -66,13 +66,29 @@ def learn_sounds(pronunciations: dict[str, str]) -> dict[str, str]:
             (word, parts) for word, phones in sample if (parts := _align(word, phones, costs))
         ]
         counts = Counter(pair for word, parts in aligned for pair in zip(word, parts, strict=True))
-    cases = [
-        case
-        for word, parts in aligned
-        for case in zip(zip(*windows(word), strict=True), parts, strict=True)
+    return _window_rules([case for word, parts in aligned for case in _cases(word, parts)])
+
+
+def learn_accents(words: list[str]) -> dict[str, str]:
+    """Rules for `text.sound.transcribe` that put the accents back on a plainly typed word."""
+    spelt = [
+        (bare(word), word) for word in words if word.isalpha() and len(bare(word)) == len(word)
     ]
+    pairs = Counter(pair for plain, word in spelt for pair in zip(plain, word, strict=True))
+    # Loanwords bring a few accents to any language.
+    varying = {a for (a, b), count in pairs.items() if a != b and count > len(words) / 200}
+    cases = [case for plain, word in spelt for case in _cases(plain, word)] if varying else []
+    return _window_rules([case for case in cases if case[0][0] in varying])
+
+
+def _cases(word: str, parts: Sequence[str]) -> Iterator[tuple[tuple[str, ...], str]]:
+    """For each letter: its windows, and what it stands for."""
+    return zip(zip(*windows(word), strict=True), parts, strict=True)
+
+
+def _window_rules(cases: list[tuple[tuple[str, ...], str]]) -> dict[str, str]:
     guesses = [""] * len(cases)
-    sounds: dict[str, str] = {}
+    rules: dict[str, str] = {}
     # A wider window earns a rule only where the narrower ones go wrong.
     for level in range(len(WINDOWS)):
         seen: dict[str, Counter[str]] = defaultdict(Counter)
@@ -83,9 +99,9 @@ def learn_sounds(pronunciations: dict[str, str]) -> dict[str, str]:
         for window, parts_seen in seen.items():
             part, n = parts_seen.most_common(1)[0]
             if n > right[window] + 1:
-                sounds[window] = part
-        guesses = [sounds.get(c[level], g) for (c, _), g in zip(cases, guesses, strict=True)]
-    return sounds
+                rules[window] = part
+        guesses = [rules.get(c[level], g) for (c, _), g in zip(cases, guesses, strict=True)]
+    return rules
 
 
 def _align(word: str, phones: str, costs: dict[tuple[str, str], float]) -> tuple[str, ...]:

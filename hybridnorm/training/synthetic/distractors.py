@@ -9,7 +9,7 @@ from hybridnorm.candidates.neighbours import CLUSTER, unpack
 from hybridnorm.model import Model
 from hybridnorm.model.bigrams import NUMBER
 from hybridnorm.model.lexicon import STANDARD, Lexeme
-from hybridnorm.text.spelling import keys, unstretched
+from hybridnorm.text.spelling import bare, keys, unstretched
 from hybridnorm.training import dictionary
 from hybridnorm.training.bigrams import OWN_CLASS
 from hybridnorm.training.labelled import Labelled
@@ -19,7 +19,7 @@ from hybridnorm.training.labelled import Labelled
 _JARGON, _UNSEEN, _LOCAL = 0.02, 0.005, 0.003
 # Ten times the least Zipf frequency of a term in wide use.
 _JARGON_ZIPF = 25
-_COUNTED = 0.2
+_COUNTED, _CUT_NAME = 0.2, 0.006
 
 
 class Distractors:
@@ -40,6 +40,9 @@ class Distractors:
             if not any(model.lexicon.get(w)[1:])
         ]
         self._local = local
+        rare = () if model.language.spaced else model.lexicon.where("clean > 1 AND zipf < 45")
+        self._syllables = [x.word for x in rare if 1 < len(x.word) < 5 and not x.word.isascii()]
+        self._short_forms = [key for key in ruled if len(key) < 5]
         self._forms = [key for key in ruled if key.isalpha() and len(key) < 4]
         self._letters = [key for key in ruled if len(key) == 1 and key.islower()]
 
@@ -51,6 +54,14 @@ class Distractors:
         if before.id != NUMBER and self._countable[word.id] and self._random.random() < _COUNTED:
             return self._random.choice(self._digits)
         return ""
+
+    def cut_name(self) -> list[str]:
+        """Without spaces, a foreign name is cut into syllables, some of which look like slips."""
+        random = self._random
+        if not self._syllables or random.random() > _CUT_NAME:
+            return []
+        pools = random.choices((self._syllables, self._short_forms), (3, 1), k=random.randint(2, 3))
+        return [random.choice(pool) for pool in pools if pool]
 
     def term_like(self, token: str) -> str:
         """Often, another term to stand where people marked one, since few of theirs look wrong."""
@@ -64,6 +75,10 @@ class Distractors:
         key, token, random = clean.keys[i], clean.message.tokens[i], self._random
         if key in self._model.language.numerals or (key.isdigit() and len(key) < 3):
             return random.choice(self._digits) if self._digits and random.random() < 0.6 else ""
+        if token[0].isupper() and bare(token[0]) != token[0] and random.random() < 0.5:
+            return (
+                bare(token[0]) + token[1:]
+            )  # careful writers, too, leave the accent off a capital
         is_content = i > 0 and self._model.lexicon.get(key).id > OWN_CLASS and key.isalpha()
         pools = (self._jargon, _JARGON), (self._unseen, _UNSEEN), (self._local, _LOCAL)
         for pool, chance in pools if is_content else ():

@@ -15,7 +15,7 @@ from hybridnorm.text.tokens import fold
 
 SLOTS = (
     *("given", "surname", "name", "city", "address", "state", "postcode", "company"),
-    *("code", "letter", "number", "identifier"),
+    *("code", "letter", "number", "identifier", "term"),
 )
 _LATIN_NAME = re.compile(r"[A-ZÀ-Ž][a-zà-ž]+")
 SHORT_NAME = 4
@@ -50,14 +50,14 @@ class Fillers:
         self._forms = [
             key for key in rules if rules[key].readings and key.isalnum() and len(key) < 5
         ]
+        self._forms_with_digits = [f for f in self._forms if len(f) == 2 and not f.isalpha()]
+        # Modern words that the corpora hardly know, such as the names of drugs.
+        modern = (word for word in model.rules.words.values() if word.islower())
+        self._terms = [word for word in modern if model.lexicon.get(word).zipf < 25]
         # The forms that people meet most often, and those that could be somebody's name.
         self._odds = [model.lexicon.get(key).noisy ** 0.5 + 1 for key in self._forms]
         unsafe = [key for key in self._forms if key.isalpha() and rules[key].use != "safe"]
         sayable = [key.title() for key in unsafe if vowels & set(key[1:])]
-        # Without spaces, a foreign name is cut into syllables, and some of those look like slips.
-        rare = () if model.language.spaced else model.lexicon.where("clean > 1 AND zipf < 45")
-        self._syllables = [x.word for x in rare if 1 < len(x.word) < 5 and not x.word.isascii()]
-        self._syllables += self._forms if self._syllables else []
         self._names = {}
         for kind in ("first", "last"):
             every = names(kind, held_out)
@@ -73,8 +73,6 @@ class Fillers:
         return self._random.choice([self._fakers[0], *self._fakers])
 
     def _drawn_name(self, kind: str) -> str:
-        if self._syllables and self._random.random() < 0.4:
-            return "".join(self._random.choices(self._syllables, k=self._random.randint(2, 3)))
         if not self._is_latin and self._random.random() < 0.8:
             return getattr(self._faker(), f"{kind}_name")()
         (group,) = self._random.choices(self._names[kind], (30, 35, 25, 10))
@@ -114,10 +112,16 @@ class Fillers:
         return self._faker().company()
 
     def _code(self) -> str:
-        if self._random.random() < 0.4:
-            form = self._form()
-            return form if not form.isalpha() and self._random.random() < 0.5 else form.upper()
+        kind = self._random.random()
+        if kind < 0.2 and self._forms_with_digits:
+            form = self._random.choice(self._forms_with_digits)
+            return form if self._random.random() < 0.3 else form.upper()
+        if kind < 0.5:
+            return self._form().upper()
         return self._faker().bothify(self._random.choice(_CODES), string.ascii_uppercase)
+
+    def _term(self) -> str:
+        return self._random.choice(self._terms) if self._terms else self._identifier()
 
     def _letter(self) -> str:
         listed = [form for form in self._forms if len(form) == 1 and form.isalpha()]

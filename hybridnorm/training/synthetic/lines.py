@@ -26,6 +26,8 @@ class Line(NamedTuple):
     entities: Container[int] = ()
     # The words that people marked as an entity, in whose place any other term could stand.
     terms: Container[int] = ()
+    # The names of people, which stay even if a user's vocabulary has a term that is much like one.
+    people: Container[int] = ()
 
 
 def corpus_lines(corpora: Path | None, model: Model, labels: Counts) -> Iterator[Line]:

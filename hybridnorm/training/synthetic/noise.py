@@ -15,6 +15,7 @@ from hybridnorm.training.synthetic.distractors import Distractors
 from hybridnorm.training.synthetic.lines import Line
 from hybridnorm.training.synthetic.typos import Typos
 from hybridnorm.training.synthetic.variants import acronyms, local_forms, variant_rates
+from hybridnorm.training.synthetic.vocabulary import MadeUpVocabulary
 
 
 class Writer(NamedTuple):
@@ -43,6 +44,15 @@ class _Typed:
     label: str | None
     gap_after: str = " "
     is_entity: bool = False
+    # A term of the user's that the text is one slip from.
+    term: str = ""
+
+
+class Retyped(NamedTuple):
+    labelled: Labelled
+    entities: set[int]
+    # For some tokens, a term that the user's vocabulary would propose.
+    terms: dict[int, str]
 
 
 class Noise:
@@ -62,8 +72,9 @@ class Noise:
         changed = {key for counts in pairs for key, label in counts if label != key}
         self._distractors = Distractors(model, changed, local_forms(model, pairs), random)
         self._typos = Typos(model, misspellings, random)
+        self._vocabulary = MadeUpVocabulary(model, self._typos, random)
 
-    def retype(self, line: Line) -> Line:
+    def retype(self, line: Line) -> Retyped:
         writer, capitals = self._draw(_WRITERS), self._draw(_CAPITALS)
         typed = self._tokens(line, writer, is_careless=capitals != "as written")
         if self._acronyms and typed and self._happens(_ACRONYM * writer.texting):
@@ -75,7 +86,8 @@ class Noise:
             pieces += (_recased(token.text, capitals, n == 0), token.gap_after)
         labelled = unchanged(Message("".join(pieces), pieces))
         labelled.labels[:] = [token.label for token in typed]
-        return Line(labelled, {n for n, token in enumerate(typed) if token.is_entity})
+        entities = {n for n, token in enumerate(typed) if token.is_entity}
+        return Retyped(labelled, entities, {n: t.term for n, t in enumerate(typed) if t.term})
 
     def _draw(self, shares: dict[Choice, int]) -> Choice:
         return self._random.choices(list(shares), list(shares.values()))[0]
@@ -92,6 +104,9 @@ class Noise:
             stop = i + 1
             if is_careless and tokens[i] in ".,?!" and typed and self._happens(_NO_MARK):
                 typed[-1].gap_after = typed[-1].gap_after or gaps[stop]
+            elif near_term := self._vocabulary.near_term(line, i):
+                text, label, term = near_term
+                typed.append(_Typed(text, label, gaps[stop], i in line.people, term))
             elif i in line.terms and (term := self._distractors.term_like(tokens[i])):
                 typed.append(_Typed(term, fold(term), gaps[stop], is_entity=True))
             elif not runs[i]:
@@ -99,6 +114,11 @@ class Noise:
             else:
                 if writer.typos and (digit := self._distractors.number_before(clean, i)):
                     typed.append(_Typed(digit, digit))
+                if not writer.typos:
+                    typed += (_Typed(part, part, "", True) for part in self._distractors.cut_name())
+                    # Careful writers, too, often leave no space before a repeat mark.
+                    if typed and tokens[i] == self._model.language.repeat_mark:
+                        typed[-1].gap_after = ""
                 words = clean.keys[i : i + min(runs[i], _MOST_WORDS)]
                 if writer.typos and (
                     slip := self._texting(words, writer) or self._mistyped(words, writer)

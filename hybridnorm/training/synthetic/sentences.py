@@ -47,24 +47,30 @@ def has_slot(sentence: str) -> bool:
 
 def fill(sentence: str, fillers: Fillers, tokenizer: Tokenizer) -> Line:
     text, done = "", 0
-    # Where each mark and slot stands in the text, and a mark's standard form.
-    spans: list[tuple[int, int, str | None]] = []
+    # Where each mark and slot stands in the text, with a mark's standard form or a slot's name.
+    spans: list[tuple[int, int, str | None, str | None]] = []
     for match in _MARKUP.finditer(sentence):
         typed, standard, slot = match.groups()
         text += sentence[done : match.start()]
         piece = fillers.fill(slot) if slot else typed
-        spans.append((len(text), len(text) + len(piece), standard))
+        spans.append((len(text), len(text) + len(piece), standard, slot))
         text, done = text + piece, match.end()
     labelled = unchanged(tokenizer(text + sentence[done:]))
-    entities: set[int] = set()
-    for start, end, standard in spans:
+    filled: dict[int, str | None] = {}
+    for start, end, standard, slot in spans:
         tokens = labelled.message.touched(start, end)
         labels: list[str | None] = [None] * len(tokens)
         if standard is None:
-            entities.update(tokens)
+            filled.update(dict.fromkeys(tokens, slot))
             continue
         is_whole = labelled.message.span(tokens.start, tokens.stop) == (start, end)
         if is_whole and is_word(labelled.keys[tokens.start]):
             labels = [phrase_key(standard), *[""] * (len(tokens) - 1)]
         labelled.labels[tokens.start : tokens.stop] = labels
-    return Line(labelled, entities)
+    terms = {
+        i
+        for i, slot in filled.items()
+        if slot in ("company", "term") and labelled.keys[i].isalpha()
+    }
+    people = {i for i, slot in filled.items() if slot in ("given", "surname", "name")}
+    return Line(labelled, set(filled), terms, people)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import islice
 from math import exp
 from random import Random
 
@@ -13,13 +14,15 @@ from hybridnorm.candidates.rewrite import pieces
 from hybridnorm.model import Model
 from hybridnorm.text.spelling import adjacent_keys, skeleton
 
-_KINDS = {"run together": 4, "broken apart": 2, "attested": 32, "by ear": 24, "finger": 38}
+_KINDS = {"run together": 7, "broken apart": 2, "attested": 32, "by ear": 24, "finger": 38}
 
 
 class Typos:
     def __init__(self, model: Model, listed: list[tuple[str, str]], random: Random) -> None:
         self._language, self._random = model.language, random
         self._adjacent = adjacent_keys(model.language.keyboard)
+        # Each letter as often as the commonest words have it.
+        self._letters = "".join(filter(str.isalpha, islice(model.lexicon.targets, 1000)))
         self._undo: dict[str, list[tuple[str, float]]] = defaultdict(list)
         for old, news in model.labels.rewrites.items():
             for new, (_, backward) in news.items():
@@ -36,7 +39,7 @@ class Typos:
         if "-" in word:
             parts = word.split("-")
             i = random.randrange(len(parts))
-            return "-".join([*parts[:i], self._mistype(parts[i]), *parts[i + 1 :]]), 1
+            return "-".join([*parts[:i], self.mistype(parts[i]), *parts[i + 1 :]]), 1
         if kind == "run together" and len(words) > 1 and self._language.spaced:
             return self._run_together(words)
         if kind == "broken apart" and len(word) > 4 and word.isalpha() and self._language.spaced:
@@ -45,7 +48,7 @@ class Typos:
         if kind == "attested" and word in self._attested:
             variants = self._attested[word]
             return random.choices(list(variants), list(variants.values()))[0], 1
-        return self._mistype(word) if kind == "finger" else self._respell(word), 1
+        return self.mistype(word) if kind == "finger" else self._respell(word), 1
 
     def _run_together(self, words: list[str]) -> tuple[str, int]:
         way = self._random.random()
@@ -54,23 +57,27 @@ class Typos:
         size = self._random.randint(2, len(words)) if way < 0.45 else 2
         return "".join(words[:size]), size
 
-    def _mistype(self, word: str) -> str:
+    def mistype(self, word: str) -> str:
         random = self._random
         i = random.randrange(len(word)) or random.randrange(len(word))
         head, letter, tail = word[:i], word[i], word[i + 1 :]
         near = random.choice(self._adjacent.get(letter) or letter)
         vowel = random.choice(self._language.vowels) if letter in self._language.vowels else near
+        stray = random.choice(self._letters)
         slips = (
             (10, head + tail),
             (6, head + tail[:1] + letter + tail[1:]),
             (6, head + near + tail),
             (2, head + vowel + tail),
+            (3, head + stray + tail),
+            (2, head + stray + letter + tail),
+            (1, word + stray),
             (2, head + letter + near + tail),
             (1, head + near + letter + tail),
             (2, head + letter * 2 + tail),
             (1, head + letter * random.randint(3, 6) + tail),
             (2, word + word[-1] * random.randint(1, 4)),
-            (2, re.sub(r"(.)\1", r"\1", word, count=1)),
+            (5, re.sub(r"(.)\1", r"\1", word, count=1)),
         )
         return random.choices([slip for _, slip in slips], [weight for weight, _ in slips])[0]
 
