@@ -67,17 +67,23 @@ def wall(*command):
     return time.perf_counter() - start
 
 
+def write_baseline_table(corpora, folder):
+    """Each word's commonest label in the English token files."""
+    from hybridnorm.io.pairs import read_pairs
+
+    counts = defaultdict(Counter)
+    for path in corpora.glob("en/labelled/*.train.norm"):
+        for raw, normal in (row for rows in read_pairs(path).messages for row in rows):
+            counts[raw.lower()][normal.lower()] += 1
+    table = folder / "table.json"
+    table.write_text(json.dumps({raw: max(c, key=c.get) for raw, c in counts.items()}))
+    return table
+
+
 class Bench:
     def __init__(self, corpora, scratch):
-        from hybridnorm.io.pairs import read_pairs
-
         self.corpora, self.scratch = corpora, scratch
-        counts = defaultdict(Counter)
-        for path in corpora.glob("en/labelled/*.train.norm"):
-            for raw, normal in (row for rows in read_pairs(path).messages for row in rows):
-                counts[raw.lower()][normal.lower()] += 1
-        self.table = scratch / "table.json"
-        self.table.write_text(json.dumps({raw: max(c, key=c.get) for raw, c in counts.items()}))
+        self.table = write_baseline_table(corpora, scratch)
 
     def write(self, name, lines):
         path = self.scratch / f"{name}.txt"
@@ -106,10 +112,12 @@ class Bench:
         for name, lines in texts.items():
             path, words = self.write("messages", lines)
             theirs, ours = timed("baseline", path, self.table), timed({}, path, 1)
+            piped = timed({"method": "pipe"}, path, 1)
             print(
                 f"{name}, {len(lines)} messages: {words / ours[0]:,.0f} words/s against "
                 f"{words / theirs[0]:,.0f}, {theirs[0] / ours[0]:.2f}x; p99 {ours[1]:.2f} ms "
-                f"against {theirs[1]:.2f}; {ours[2]:.0f} MB against {theirs[2]:.0f}"
+                f"against {theirs[1]:.2f}; {ours[2]:.0f} MB against {theirs[2]:.0f}; "
+                f"pipe {theirs[0] / piped[0]:.2f}x"
             )
 
     def bulk(self):
@@ -143,16 +151,22 @@ class Bench:
         firsts = sorted(filter(str.isalpha, json.loads(self.table.read_text())))
         entries = [Entry(f"{firsts[n % len(firsts)]} zq{n}", f"entry {n}") for n in range(100_000)]
         Phrasebook(book).add_all("en", entries, "benchmark")
+        chance = random.Random(0)
+        syllables = [c + v for c in "bcdfgklmnprstvz" for v in "aeiou"]
+        made_up = ("".join(chance.choices(syllables, k=chance.randint(3, 5))) for _ in entries)
+        terms, _ = self.write("terms", list(made_up))
         modes = {
             "English": {},
             "prose": {"style": "prose"},
             "explain": {"method": "explain"},
             "100,000 phrases": {"phrases": str(book)},
+            "100,000 terms": {"vocabulary": str(terms)},
+            "auto": {"lang": "auto"},
             **{lang: {"lang": lang} for lang in ("fr", "id", "th")},
         }
         plain = 0
         for name, options in modes.items():
-            lang = options.get("lang", "en")
+            lang = options.get("lang", "en").replace("auto", "en")
             lines = self.unseen(lang, "tweets" if lang == "en" else "*")[:MESSAGES]
             # By character, since Thai has no spaces to count words by.
             rate = sum(map(len, lines)) / timed(options, self.write("mode", lines)[0], 1)[0]
