@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -6,6 +7,9 @@ from contextlib import ExitStack
 import pytest
 
 from hybridnorm.engine import installed_languages, load_engine
+
+# A run in the background inherits an ignored Ctrl-C, and would pass it on to the commands it tests.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_sessionstart():
