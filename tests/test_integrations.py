@@ -52,4 +52,4 @@ def test_spark_agrees_with_one_process(spark, tmp_path):
     assert [row["Chat.Text_normalized"] for row in rows] == list(normalizer.pipe(texts))
     assert rows[0] == (0, texts[0], "please call the customer tmrw")
     with pytest.raises(UserError, match="'id', 'Chat.Text'"):
-        normalize_column(frame, "text")
+        normalize_column(frame, "body")
