@@ -62,7 +62,7 @@ def favouring_terms(question: Question, chances: list[float], terms: Container[s
         chance * _TERM_ODDS if fold(reading) in terms else chance
         for reading, chance in zip(analysis.readings, chances, strict=True)
     ]
-    return [each / sum(odds) for each in odds]
+    return _as_chances(odds)
 
 
 def with_benefit_of_doubt(
@@ -82,7 +82,7 @@ def with_benefit_of_doubt(
     is_careful = not text[0].islower() and (text[-1] in ".!?" or not model.language.punctuated)
     keep, *others = answers[n]
     odds = [keep * (_CAREFUL_ODDS if is_careful else _CASUAL_ODDS), *others]
-    return [*answers[:n], [each / sum(odds) for each in odds], *answers[n + 1 :]]
+    return [*answers[:n], _as_chances(odds), *answers[n + 1 :]]
 
 
 def _elidable(
@@ -92,7 +92,12 @@ def _elidable(
     if following and bare(following)[:1] in model.language.elides_before:
         return chances
     rest = [0 if i and readings[i][-1] == "'" else chance for i, chance in enumerate(chances)]
-    return [chance / (sum(rest) or 1) for chance in rest]
+    return _as_chances(rest)
+
+
+def _as_chances(odds: list[float]) -> list[float]:
+    total = sum(odds) or 1
+    return [each / total for each in odds]
 
 
 def choose(message: Message, changes: list[Change], model: Model, threshold: float) -> list[Change]:

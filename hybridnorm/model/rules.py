@@ -94,7 +94,6 @@ class Rules:
         self.phrases = PhraseTable(self.get, {row[0]: set(row[1:]) for row in rows}, spaced)
         # Modern words and names, each with its usual capitals.
         self.words = {fold(w): w for name in ("slang", "names", "words") for w in db.lines(name)}
-        self.slang = frozenset(db.lines("slang"))
         self.units = frozenset(
             form for unit in db.lines("units") for form in (unit, unit.rstrip("."))
         )
@@ -116,6 +115,11 @@ class Rules:
     def prose(self) -> dict[str, str]:
         """What the prose style spells out."""
         return dict(line.split("\t") for line in self._db.lines("prose"))
+
+    @cached_property
+    def slang(self) -> frozenset[str]:
+        """Those of `words` that come from the glosses."""
+        return frozenset(self._db.lines("slang"))
 
     def is_obscene(self, text: str) -> bool:
         if text.isascii() and text.isalpha():
