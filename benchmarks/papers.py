@@ -214,15 +214,14 @@ def forest(corpora: Path, kept: Path) -> None:
 
     def describe(word: Wrong) -> tuple[list[str], np.ndarray]:
         texts, rows = candidates(fold(word.word))
-        ids = np.array([model.lexicon.get(text).id for text in texts], int)
+        ids = [model.lexicon.get(text).id for text in texts]
         left, right = (
-            np.full_like(
-                ids, engine.cascade.analyses.as_typed(fold(side[0])).first if side else EDGE
-            )
+            engine.cascade.analyses.as_typed(fold(side[0])).first if side else EDGE
             for side in (word.before.split()[-1:], word.after.split()[:1])
         )
-        pairs = [model.bigrams.associate(*pair)[:, :4] for pair in ((left, ids), (ids, right))]
-        return texts, np.hstack([np.reshape(rows, (-1, 11)), *pairs])
+        associate = model.bigrams.associate
+        pairs = [associate(left, each)[:4] + associate(each, right)[:4] for each in ids]
+        return texts, np.hstack([np.reshape(rows, (-1, 11)), np.reshape(pairs, (-1, 8))])
 
     test = wrong_words("en", labelled(corpora, "en", "lexnorm12.test.norm"))
     asked = list(map(describe, test))

@@ -1,8 +1,12 @@
 """How strongly neighbouring words go together, in clean and in noisy text."""
 
+from bisect import bisect_left
+from math import log1p
+
 import numpy as np
 
 from hybridnorm.model.folder import Arrays
+from hybridnorm.model.index import BUCKETS, bucket_starts
 from hybridnorm.text.tokens import is_word
 
 # The first numbers of every vocabulary. Word numbers fit 16 bits.
@@ -30,36 +34,44 @@ def bigram_form(key: str) -> str:
 def expand(stored: Arrays) -> Arrays:
     """The tables in the form that look-ups need, from their compact form in a model folder."""
     unigrams = stored["unigrams"].astype(np.float32)
-    # An empty first row stands for unseen pairs, and a last one lets a search always land.
-    keys = np.pad(np.cumsum(stored["steps"], dtype=np.uint32), 1, constant_values=(0, 2**32 - 1))
+    lefts, rights = np.divmod(np.cumsum(stored["steps"], dtype=np.uint32), BUCKETS)
     return {
-        "keys": keys,
-        "counts": np.pad(stored["counts"], ((1, 1), (0, 0))),
+        # The pairs are sorted, so those of one left word are a bucket.
+        "starts": bucket_starts(lefts),
+        "rights": rights.astype(np.uint16),
+        # These three hold a number for the clean corpus and one for the noisy, in turn.
+        "counts": stored["counts"].ravel(),
+        "class_pairs": stored["class_pairs"].ravel(),
         # The product of two words' shares is how often chance would put them side by side.
-        "shares": (unigrams + 1) / np.sqrt(unigrams.sum(axis=0) + 1),
+        "shares": ((unigrams + 1) / np.sqrt(unigrams.sum(axis=0) + 1)).ravel(),
         "classes": stored["classes"],
         "topics": stored["topics"],
-        "class_pairs": stored["class_pairs"],
     }
 
 
 class Bigrams:
     def __init__(self, arrays: Arrays) -> None:
-        self._keys, self._counts = arrays["keys"], arrays["counts"]
-        self._shares = arrays["shares"]
-        self._class_pairs = arrays["class_pairs"].reshape(-1, 2)
-        self.classes = arrays["classes"].astype(np.intp)
-        # For one word at a time, which a memoryview gives many times quicker than numpy.
+        self._starts, self._rights = arrays["starts"].data, arrays["rights"].data
+        self._counts, self._class_pairs = arrays["counts"].data, arrays["class_pairs"].data
+        self._shares = arrays["shares"].data
         self.class_of, self.topic_of = arrays["classes"].data, arrays["topics"].data
 
-    def associate(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        """For each pair of word numbers, and in both corpora: its log count, its log ratio to
-        the count that chance would give, and the same ratio for the two words' classes."""
-        keys = (left << 16 | right).astype(np.uint32)
-        rows = self._keys.searchsorted(keys)
-        rows *= self._keys.take(rows) == keys
-        counts = self._counts.take(rows, 0) / COUNT_SCALE
-        chance = np.log1p(self._shares.take(left, 0) * self._shares.take(right, 0), dtype=float)
-        classes = self.classes.take(left) * CLASSES + self.classes.take(right)
-        class_ratios = self._class_pairs.take(classes, 0) / RATIO_SCALE
-        return np.concatenate((counts, counts - chance, class_ratios), -1)
+    def associate(self, left: int, right: int) -> tuple[float, ...]:
+        """For two word numbers, and in both corpora: their log count, its log ratio to the count
+        that chance would give, and the same ratio for the two words' classes."""
+        clean = noisy = 0.0
+        end = self._starts[left + 1]
+        row = bisect_left(self._rights, right, self._starts[left], end)
+        # Two unknown words, both number 0, are no pair that was seen.
+        if row < end and self._rights[row] == right and (left or right):
+            clean = self._counts[2 * row] / COUNT_SCALE
+            noisy = self._counts[2 * row + 1] / COUNT_SCALE
+        shares, classes = self._shares, self.class_of[left] * CLASSES + self.class_of[right]
+        return (
+            clean,
+            noisy,
+            clean - log1p(shares[2 * left] * shares[2 * right]),
+            noisy - log1p(shares[2 * left + 1] * shares[2 * right + 1]),
+            self._class_pairs[2 * classes] / RATIO_SCALE,
+            self._class_pairs[2 * classes + 1] / RATIO_SCALE,
+        )

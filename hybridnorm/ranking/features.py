@@ -135,10 +135,10 @@ class Describer:
         if is_term:
             parts = [p if p.zipf > 40 else p._replace(**_AS_A_TERM) for p in parts]  # type: ignore[arg-type]
         rarest = min(parts, key=lambda part: (part.standard, part.zipf))
-        together = [0.0, 0.0]
+        together: tuple[float, ...] = (0, 0)
         if len(parts) > 1 and parts[0].id and parts[1].id:
-            pair = self._model.bigrams.associate(np.array([parts[0].id]), np.array([parts[1].id]))
-            together = pair[0, [1, 3]].tolist()
+            pair = self._model.bigrams.associate(parts[0].id, parts[1].id)
+            together = pair[1], pair[3]  # in noisy text
         features = (
             *together,
             len(parts) == 2 and parts[1].word.startswith(parts[0].word),

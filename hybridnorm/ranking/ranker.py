@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from math import log
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -20,15 +21,15 @@ from hybridnorm.text.tokens import Message
 _REACH = 7
 # Questions scored at once, which bounds the memory that a long message takes.
 _BATCH = 500
-# The block of embeddings for each number that `_slots` gives, and for a reading's two.
+# The block of embeddings for each number that `_slots` gives.
 _SITUATION_BLOCKS = (
     *("class two before", "class before", "class of the word", "class after", "class two after"),
     *("shape two before", "shape before", "shape of the word", "shape after", "shape two after"),
     *("topic before", "topic after", *["topic nearby"] * (2 * _REACH - 2)),
 )
-_READING_BLOCKS = ("class of the reading's first word", "class of the reading's last word")
-_SITUATION_ROWS = np.array([FIRST_ROW[block] for block in _SITUATION_BLOCKS])
-_READING_ROWS = np.array([FIRST_ROW[block] for block in _READING_BLOCKS])
+_SITUATION_ROWS = [FIRST_ROW[block] for block in _SITUATION_BLOCKS]
+_FIRST_CLASS = FIRST_ROW["class of the reading's first word"]
+_LAST_CLASS = FIRST_ROW["class of the reading's last word"]
 
 
 class Context:
@@ -70,11 +71,12 @@ class Ranker:
                 row += size
 
     def describe(self, questions: Sequence[Question]) -> Batch:
+        # Flat lists, since numpy makes an array far quicker from one than from a list of rows.
+        bigrams: list[float] = []
+        reading_slots: list[int] = []
         situations: list[float] = []
-        slots: list[int] = []
-        # For each reading, the word before it, its own first and last word, and the word after.
-        chains: list[int] = []
-        kept_rows, sizes = [], []
+        situation_slots: list[int] = []
+        associate, class_of = self._bigrams.associate, self._bigrams.class_of
         for context, first, stop, analysis in questions:
             message, words = context.message, context.words
             if context.overview is None:
@@ -86,26 +88,25 @@ class Ranker:
             padded, totals, manner = context.overview
             # The tokens around the question, with its first in the middle.
             window = padded[first : first + _REACH + 1] + padded[stop + _REACH : stop + 2 * _REACH]
+            before, after = window[_REACH - 1].analysis.last, window[_REACH + 1].analysis.first
+            as_typed = len(bigrams)
+            for start, end in analysis.ends:
+                bigrams += associate(before, start)
+                bigrams += associate(end, after)
+                reading_slots += (_FIRST_CLASS + class_of[start], _LAST_CLASS + class_of[end])
             situations += _place(message, first, stop)
             situations += self._company(window, totals, manner, len(words))
-            slots += self._slots(window, analysis)
-            before, after = window[_REACH - 1].analysis.last, window[_REACH + 1].analysis.first
-            kept_rows.append(len(chains) // 4)
-            sizes.append(len(analysis.ends))
-            for start, end in analysis.ends:
-                chains += (before, start, end, after)
-
-        chain = np.array(chains).reshape(-1, 4)
-        bigrams = self._bigrams.associate(chain[:, ::2], chain[:, 1::2]).reshape(-1, BIGRAM_WIDTH)
-        features = np.concatenate([question.analysis.features for question in questions])
-        situation = np.array(situations, float).reshape(len(sizes), -1)
-        return Batch(
-            np.concatenate((features, bigrams), 1),
-            self._bigrams.classes.take(chain[:, 1:3]) + _READING_ROWS,
             # Every reading is also compared with how well the word fits as it stands.
-            np.concatenate((situation, bigrams.take(kept_rows, 0)), 1),
-            np.array(slots).reshape(len(sizes), -1) + _SITUATION_ROWS,
-            np.array(sizes),
+            situations += bigrams[as_typed : as_typed + BIGRAM_WIDTH]
+            situation_slots += map(add, _SITUATION_ROWS, self._slots(window, analysis))
+
+        features = np.concatenate([question.analysis.features for question in questions])
+        return Batch(
+            np.concatenate((features, _matrix(bigrams, float, len(features))), 1),
+            _matrix(reading_slots, int, len(features)),
+            _matrix(situations, float, len(questions)),
+            _matrix(situation_slots, int, len(questions)),
+            np.array([len(question.analysis.ends) for question in questions]),
         )
 
     def _company(
@@ -153,6 +154,10 @@ class Ranker:
             after.topic,
             *[each.topic for each in window[: _REACH - 1] + window[_REACH + 2 :]],
         ]
+
+
+def _matrix(numbers: Sequence[float], kind: type, rows: int) -> np.ndarray:
+    return np.fromiter(numbers, kind, len(numbers)).reshape(rows, -1)
 
 
 def _totals(words: list[Word]) -> list[float]:

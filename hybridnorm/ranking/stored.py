@@ -24,7 +24,7 @@ def store_analyses(analyser: Analyser, compiled: Path) -> None:
     ruled = [key for key, rule in analyser.rules.direct.items() if rule.readings]
     keys = {*(lexeme.word for lexeme in common if lexeme.shortlist), *ruled}
     # Standard words with no other reading, each at the place of its bigram number.
-    plain = [""] * len(analyser.model.bigrams.classes)
+    plain = [""] * len(analyser.model.bigrams.class_of)
     for lexeme in common:
         if lexeme.standard == STANDARD and lexeme.id >= len(SPECIAL) and lexeme.word not in keys:
             plain[lexeme.id] = lexeme.word

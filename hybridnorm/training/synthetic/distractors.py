@@ -28,8 +28,8 @@ class Distractors:
         self._model, self._random = model, random
         ruled = [key for key, rule in model.rules.direct.items() if rule.readings]
         self._digits = [key for key in ruled if key.isdigit()]
-        words = np.arange(len(model.bigrams.classes))
-        after_number = model.bigrams.associate(np.full_like(words, NUMBER), words)
+        words = np.arange(len(model.bigrams.class_of))
+        after_number = np.array([model.bigrams.associate(NUMBER, word) for word in words.tolist()])
         self._countable = ((after_number[:, 4:].mean(1) > 0.4) & (words > OWN_CLASS)).tolist()
         frequent = model.lexicon.where(f"zipf >= {_JARGON_ZIPF}")
         self._jargon = [x.word for x in frequent if x.word not in changed and _is_jargon(x, model)]
