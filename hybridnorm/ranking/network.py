@@ -7,6 +7,8 @@ import numpy as np
 
 from hybridnorm.model.folder import Arrays
 
+_LARGEST_BYTE = 127
+
 
 class Batch(NamedTuple):
     """Questions as numbers. A slot is a row of the embeddings, to be added to the first layer."""
@@ -60,5 +62,13 @@ def for_use(weights: Arrays) -> Arrays:
     The last digits of a matrix product depend on the size of the batch. In double precision they
     are too small to change an answer.
     """
-    # The embeddings are large, and are only added up, so they stay as they are stored.
-    return weights | {name: weights[name].astype(float) for name in weights if name != "embeddings"}
+    ready = {name: array.astype(float) for name, array in weights.items()}
+    if "embeddings" in ready:
+        # They are large, and quickest to add up as bytes. The first layer is scaled up until they
+        # fill a byte, and the second scales it down again.
+        scale = _LARGEST_BYTE / (np.abs(ready["embeddings"]).max() or 1)
+        for name in ("embeddings", "w1", "w_situation", "b1"):
+            ready[name] *= scale
+        ready["w2"] /= scale
+        ready["embeddings"] = ready["embeddings"].round().astype(np.int8)
+    return ready

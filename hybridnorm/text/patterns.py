@@ -35,8 +35,10 @@ class Pattern(NamedTuple):
 
 
 # Most tokens, first for speed. It matches nothing that a later pattern would make longer.
+_NO_SPEAKER = r"\A(?![^:]{0,100}+:)"
 _PLAIN = (
-    rf"(?<=[ ])[A-Za-z]++(?=[ ,!?]|\.?\Z|\.[ ])(?!{_ASSIGNS}|{_MORE_LETTERS})|[.!?]++(?=[ ]|\Z)|,"
+    rf"(?:(?<=[ ])|{_NO_SPEAKER})[A-Za-z]++(?=[ ,!?]|\.?\Z|\.[ ])(?!{_ASSIGNS}|{_MORE_LETTERS})"
+    r"|[.!?]++(?=[ ]|\Z)|,"
 )
 
 PATTERNS = (

@@ -70,7 +70,9 @@ def prefix_key(start: str) -> str:
 
 def substituted(word: str, substitutions: Substitutions) -> str:
     for pattern, replacement in substitutions:
-        word = _compiled(pattern).sub(replacement, word) or word
+        # Few words match, and `sub` reads its replacement before it looks.
+        if (compiled := _compiled(pattern)).search(word):
+            word = compiled.sub(replacement, word) or word
     return word
 
 
