@@ -181,6 +181,34 @@ def test_a_wrapped_subtitle_is_one_sentence(check):
     check(cue, ".srt", style="prose")
 
 
+def test_a_sentence_may_go_on_in_the_next_subtitle(check):
+    texts = [
+        "«Pls|Please» send it to the",
+        "<i></i>",
+        "<i>shop «tmrw|tomorrow»,</i>",
+        "or call me.",
+    ]
+    texts += ["«thx|Thanks.»", "See you «tmrw|tomorrow.»"]
+    cues = "".join(f"{n}\n00:0{n},000 --> 00:0{n},900\n{text}\n\n" for n, text in enumerate(texts))
+    assert check(cues, ".srt", style="prose").messages == 3
+
+
+def test_subtitles_as_youtube_writes_them(check):
+    check(
+        "WEBVTT\nKind: captions\n\n"
+        "00:00.000 --> 00:02.000 align:start\n \n«pls|please»<00:00.500><c> call</c>\n\n"
+        "00:02.000 --> 00:02.010 align:start\n«pls|please» call\n \n\n"
+        "00:02.010 --> 00:03.000 align:start\n \n \n\n",
+        ".vtt",
+    )
+
+
+def test_whatsapps_own_words_get_no_capitals_or_stops(check):
+    texts = ["Missed group video call", "Waiting for this message"]
+    texts.append("POLL:\n«thx|Thanks.»\nOPTION: tmrw (2 votes)\nOPTION: no (1 vote)")
+    check("".join(f"1/2/24, 21:41 - Dat: {text}\n" for text in texts), ".txt", style="prose")
+
+
 def test_parquet(tmp_path):
     require("pyarrow")
     import pyarrow as arrow

@@ -13,7 +13,7 @@ from openpyxl.xml.constants import SHARED_STRINGS
 from optional import require
 
 from hybridnorm import Normalizer, UserError
-from hybridnorm.files import normalize_file, workbook
+from hybridnorm.files import archives, normalize_file
 
 SHEET = "xl/worksheets/sheet1.xml"
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
@@ -189,7 +189,7 @@ def test_limits(source, monkeypatch):
     save_xml(source, shared(0), f"<si><t>{'a' * 11_000_000}</t></si>")
     with pytest.raises(UserError, match="a row of the workbook is over"):
         convert(source)
-    monkeypatch.setattr(workbook, "LARGEST_UNPACKED", 1_000_000)
+    monkeypatch.setattr(archives, "LARGEST_UNPACKED", 1_000_000)
     with pytest.raises(UserError, match="unpacks to over 1,000,000 bytes"):
         convert(source)
     with ZipFile(source, "w") as book:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from hybridnorm.errors import UserError
-from hybridnorm.files import delimited, parquet, plain, sms_backup, subtitles, whatsapp
+from hybridnorm.files import archives, delimited, parquet, plain, sms_backup, subtitles, whatsapp
 from hybridnorm.files.json import document, lines
 from hybridnorm.files.reading import Document, Job, Piece
 from hybridnorm.io.streams import read_start
@@ -26,7 +26,7 @@ _TEXT_FORMATS: dict[str, tuple[str, Reader]] = {
     ".srt": ("subtitles", subtitles.read),
     ".vtt": ("subtitles", subtitles.read),
 }
-SUFFIXES = (*_TEXT_FORMATS, ".xlsx", ".parquet")
+SUFFIXES = (*_TEXT_FORMATS, ".xlsx", ".parquet", ".zip")
 
 
 def check_suffixes(source: Path, target: Path) -> None:
@@ -49,6 +49,8 @@ def open_document(job: Job) -> AbstractContextManager[Document]:
     if suffix == ".parquet":
         job.counts.format = "a table"
         return parquet.open_table(job)
+    if suffix == ".zip":
+        return archives.open_zipped_chat(job, open_document)
     if suffix in _TEXT_FORMATS:
         return _open_text(job, suffix)
     raise UserError(f"cannot read {job.source.name}: save it as one of {', '.join(SUFFIXES)}")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -75,3 +75,24 @@ def marked_up(before: str, typed: str, row: int, column: Column, markup: re.Patt
         return "".join(chain.from_iterable(zip(new, tags, strict=True)))
 
     return Piece(before, "".join(seen), row, column, spell, spans=spans_of(seen)[::2])
+
+
+def joined(pieces: Sequence[Piece]) -> Piece:
+    """Pieces that follow each other as one message, which reads a space between their texts."""
+    if len(pieces) == 1:
+        return pieces[0]
+    own_spans = [piece.spans or spans_of([piece.text]) for piece in pieces]
+    text, spans = "", list[Span]()
+    for piece, own in zip(pieces, own_spans, strict=True):
+        if text and piece.text:
+            text += " "
+        spans += [(len(text) + start, len(text) + end) for start, end in own]
+        text += piece.text
+
+    def spell(*new: str) -> str:
+        parts, spelt = iter(new), []
+        for piece, own in zip(pieces, own_spans, strict=True):
+            spelt += [piece.before, piece.spell(*islice(parts, len(own))), piece.after]
+        return "".join(spelt)
+
+    return Piece("", text, pieces[0].row, pieces[0].column, spell, spans=spans)

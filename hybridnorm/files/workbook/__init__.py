@@ -2,7 +2,6 @@
 
 import shutil
 import sqlite3
-import zlib
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import closing, contextmanager
@@ -10,20 +9,18 @@ from functools import partial
 from itertools import chain, groupby
 from typing import BinaryIO
 from xml.parsers.expat import ExpatError
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from hybridnorm.errors import UserError
-from hybridnorm.files import columns, header
+from hybridnorm.files import archives, columns, header
 from hybridnorm.files.reading import Document, Job, Piece
 from hybridnorm.files.workbook import frame
 from hybridnorm.files.workbook.book import WORKBOOK, Book, Sheet
 from hybridnorm.files.workbook.rows import Row, read_rows
 from hybridnorm.files.workbook.sheet import MessageSheet
 
-LARGEST_UNPACKED = 1_000_000_000  # bytes
 _TOP_ROWS, _TOP_BYTES = 200, 5_000_000  # by which a sheet's columns are judged
-# RuntimeError is zipfile's word for a password or an unknown compression.
-_DAMAGE = (BadZipFile, EOFError, ExpatError, RuntimeError, ValueError, zlib.error)
+_DAMAGE = (*archives.DAMAGE, ExpatError)
 
 
 @contextmanager
@@ -32,13 +29,7 @@ def open_workbook(job: Job) -> Iterator[Document]:
     try:
         # A nameless database is a temporary file, which keeps the strings out of memory.
         with ZipFile(job.source) as archive, closing(sqlite3.connect("")) as strings:
-            if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED:
-                raise UserError(
-                    f"{name} unpacks to over {LARGEST_UNPACKED:,} bytes: save it as .csv"
-                )
-            # zipfile would seek there, and the OSError would pass for a fault of the disk.
-            if any(not 0 <= part.header_offset < archive.start_dir for part in archive.infolist()):
-                raise ValueError("a part lies outside the file")
+            archives.check_parts(archive, name, "save it as .csv")
             book = Book(archive, strings)
             sheets = _message_sheets(job, book)
             yield Document(
