@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from browsing import assert_accessible, button, expect, translate
+from browsing import answer_with, assert_accessible, button, expect, translate
 
 FRENCH = "slt, je suis en retard"
 FOREIGN = "ik weet niet of ik morgen kan komen"
@@ -40,6 +40,31 @@ def test_another_language_is_left_as_typed_and_the_page_says_so(visit, scripts):
     enter(page, "12:30 👍", scripts)
     expect(page.locator("#output")).to_contain_text("12:30 👍")
     expect(page.locator("#undetected")).to_be_hidden()
+
+
+def test_half_a_word_changes_the_language_only_after_a_pause(visit):
+    page = visit("/?style=minimal")
+    guesses = {"j": "en", "je s": None, "je su": "id", "je suis x": "en"}
+    answer_with(page, lambda text, style: {"lang": guesses.get(text, "fr")})
+    # Time passes only when the test says so.
+    page.clock.install(time=0)
+    page.clock.pause_at(1)
+
+    def press(key):
+        with page.expect_request_finished():
+            page.keyboard.press(key)
+            page.clock.run_for(200)
+        page.wait_for_timeout(50)
+        page.clock.run_for(200)
+        assert page.locator("#undetected").is_hidden()
+        return page.locator("#detected").text_content()
+
+    page.locator("#text").focus()
+    assert list(map(press, "je suis x")) == ["", "", *["Detected: Français"] * 7]
+    expect(page.locator("#copy")).to_be_disabled()
+    page.clock.run_for(1000)
+    expect(page.locator("#detected")).to_have_text("Detected: English")
+    expect(page.locator("#output")).to_have_text("je suis x")
 
 
 def test_a_chosen_language_overrules_detection_and_outlasts_a_reload(visit):

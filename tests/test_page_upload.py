@@ -25,12 +25,19 @@ def choose(tmp_path):
 
 
 def send(page):
-    button(page, "Translate and download").click()
+    page.locator("#upload .primary").click()
 
 
 def fetch(page):
     with page.expect_download() as download:
         send(page)
+    return download.value.suggested_filename, download.value.path().read_text("utf-8")
+
+
+def fetch_without_scripts(page):
+    send(page)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
     return download.value.suggested_filename, download.value.path().read_text("utf-8")
 
 
@@ -67,9 +74,30 @@ def test_unclear_columns_are_offered_to_pick(visit, choose, scripts):
     page.get_by_role("checkbox", name="<b>answer</b>").check()
     if scripts:
         assert_accessible(page)
+        _, table = fetch(page)
     else:
         choose(page, "survey.csv", UNCLEAR)
-    assert "please call me" in (table := fetch(page)[1]) and "thanks a lot" in table
+        _, table = fetch_without_scripts(page)
+    assert "please call me" in table and "thanks a lot" in table
+
+
+def test_without_scripts_the_report_holds_the_file_and_its_words_start_a_suggestion(visit, choose):
+    page = visit(java_script_enabled=False, viewport=PHONE)
+    page.get_by_text("Translate a whole file").click()
+    # Browsers refuse some addresses of over 2 MB.
+    code = "7" * 100_000
+    choose(page, "chat.csv", "id,msg\n" + f"{code},pls fix <b>zqxjv</b>\n" * 30)
+    rows = f"{code},pls fix <b>zqxjv</b>,please fix <b>zqxjv</b>\n" * 30
+    assert fetch_without_scripts(page) == ("chat_normalized.csv", f"id,msg,msg_normalized\n{rows}")
+    expect(page.get_by_text("Changed 30 of 30 messages in column 'msg'.")).to_be_in_viewport()
+    expect(button(page, "pls → please ×30")).to_be_visible()
+    with page.context.expect_page() as opened:
+        button(page, "zqxjv ×30").click()
+    tab = opened.value
+    expect(tab.locator("details [name=sms]")).to_have_value("zqxjv")
+    expect(tab.locator("details [name=standard]")).to_be_focused()
+    tab.keyboard.type("parcel\n")
+    expect(tab.get_by_text("waiting for review")).to_be_visible()
 
 
 def test_a_column_is_not_kept_for_the_next_file(page, choose):

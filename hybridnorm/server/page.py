@@ -7,11 +7,11 @@ from typing import Any
 from flask import Blueprint, Response, render_template, request, send_file, stream_with_context
 
 from hybridnorm.errors import UserError
-from hybridnorm.files import SUFFIXES, UnclearColumn
+from hybridnorm.files import SUFFIXES, Tally, UnclearColumn
 from hybridnorm.normalizer import AUTO
 from hybridnorm.server.pieces import distinct_glosses, to_pieces
 from hybridnorm.server.service import LARGEST_UPLOAD, service
-from hybridnorm.server.upload import Upload, stream_report
+from hybridnorm.server.upload import Upload, report, stream_report
 
 routes = Blueprint("page", __name__)
 
@@ -70,8 +70,8 @@ def suggest() -> str:
 
 
 @routes.post("/file")
-def file() -> Response | tuple[str, int]:
-    """The translated file or, for the page's script, the progress and a report that holds it."""
+def file() -> Response | str | tuple[str, int]:
+    """For a browser, a report that holds the translated file; for other clients, the file."""
     request.max_content_length = LARGEST_UPLOAD
     sent = request.files.get("file")
     if not sent:
@@ -88,10 +88,12 @@ def file() -> Response | tuple[str, int]:
         # Without this header, nginx holds the lines back until the last.
         headers = {"X-Accel-Buffering": "no"}
         return Response(lines, mimetype="application/x-ndjson", headers=headers)
-    try:
+    if "text/html" not in request.headers.get("Accept", ""):
         content, _ = upload.translate()
+        return send_file(BytesIO(content), as_attachment=True, download_name=upload.new_name)
+    tally = Tally()
+    try:
+        content, counts = upload.translate(tally)
     except UnclearColumn as error:
-        if "text/html" not in request.headers.get("Accept", ""):
-            raise
         return render(error=str(error), columns=error.candidates), 400
-    return send_file(BytesIO(content), as_attachment=True, download_name=upload.new_name)
+    return _translate(report=report(upload, content, counts, tally))

@@ -88,7 +88,7 @@ def stream_report(upload: Upload) -> Iterator[str]:
             # If the visitor has cancelled or left, the work stops and frees its place.
             abandoned.set()
     try:
-        last = _report(upload, *work.result(), tally)
+        last = report(upload, *work.result(), tally)
     except UnclearColumn as error:
         last = {"error": str(error), "columns": error.candidates}
     except UserError as error:
@@ -101,7 +101,8 @@ def stream_report(upload: Upload) -> Iterator[str]:
     yield json.dumps(last) + "\n"
 
 
-def _report(upload: Upload, content: bytes, counts: Counts, tally: Tally) -> dict[str, Any]:
+def report(upload: Upload, content: bytes, counts: Counts, tally: Tally) -> dict[str, Any]:
+    """What was done, with the translated file itself, so that the server need not keep it."""
     words = tally.words()
     # A word left in doubt is a gap in the tables too. A lone letter or a number is not: it is
     # doubted often, and only its context can settle it.
@@ -109,13 +110,18 @@ def _report(upload: Upload, content: bytes, counts: Counts, tally: Tally) -> dic
     return {
         "name": upload.new_name,
         "content": base64.b64encode(content).decode(),
-        "place": counts.place,
-        "skipped": counts.skipped,
-        "messages": counts.messages,
-        "changed": counts.changed,
+        "summary": _summary(counts),
         "changes": _commonest([word for word in words if word.status == "changed"]),
         "unknown": _commonest(gaps),
     }
+
+
+def _summary(counts: Counts) -> str:
+    noun = "message" if counts.messages == 1 else "messages"
+    summary = f"Changed {counts.changed:,} of {counts.messages:,} {noun} in {counts.place}."
+    if counts.skipped:
+        summary += f" Sheets left as they were: {', '.join(counts.skipped)}."
+    return summary
 
 
 def _commonest(words: list[Word]) -> list[dict[str, Any]]:

@@ -11,6 +11,7 @@ import { followOption } from "./upload.js";
 // In seconds. Each further try waits longer, so that a slow line gets its answer in the end.
 const TYPING_PAUSE = 0.12;
 const NOTICEABLE_WAIT = 0.4;
+const END_OF_WORD = 1;
 const timeLimit = (failures) => Math.min(10 * (failures + 1), 60);
 const retryPause = (failures) => Math.min(2 ** failures, 15);
 
@@ -19,6 +20,15 @@ const form = $("#translator");
 const { text, lang, style } = form.elements;
 let request = new AbortController();
 let nextTry, waitTimer;
+// The language of the translation on show, and the length of the message at its last change.
+let shownLang;
+let lastLength = 0;
+
+/** Whether the last change was one key that left a word half typed. Other scripts tell at once. */
+function isInWord() {
+  const isOneKey = Math.abs(draft.text.length - lastLength) === 1;
+  return isOneKey && /\p{Script=Latin}/u.test(text.value.charAt(text.selectionEnd - 1));
+}
 
 /** Drop whatever is under way, and translate the message as it is now. */
 function refresh(pause = 0) {
@@ -26,13 +36,15 @@ function refresh(pause = 0) {
   request = new AbortController();
   clearTimeout(nextTry);
   markStale();
+  const mayGoOn = lang.value === "auto" && isInWord();
+  lastLength = draft.text.length;
   if (!draft.text) return show("", NO_ANSWER);
   // Not restarted at each key, or it would never fire while someone types.
   waitTimer ??= setTimeout(() => showWaiting(true), 1000 * NOTICEABLE_WAIT);
-  nextTry = setTimeout(translate, 1000 * pause, request.signal, 0);
+  nextTry = setTimeout(translate, 1000 * pause, request.signal, 0, mayGoOn);
 }
 
-async function translate(signal, failures) {
+async function translate(signal, failures, mayGoOn = false) {
   const asked = { text: draft.text, lang: lang.value, style: style.value, doubts: true };
   let answer;
   try {
@@ -44,7 +56,9 @@ async function translate(signal, failures) {
     nextTry = setTimeout(translate, 1000 * retryPause(failures), signal, failures + 1);
     return;
   }
-  show(asked.text, answer);
+  // Half a word looks like any language, so a change of language waits for its end or a pause.
+  if (mayGoOn && answer.lang !== shownLang) nextTry = setTimeout(show, 1000 * END_OF_WORD, asked.text, answer);
+  else show(asked.text, answer);
 }
 
 function show(typed, answer, problem = "") {
@@ -65,6 +79,7 @@ function showWaiting(isWaiting) {
 
 /** `used` is the language of the answer: null if there is no answer, or none was recognised. */
 function showLanguage(typed, used) {
+  shownLang = typed ? used : undefined;
   const isAuto = lang.value === "auto";
   const code = isAuto ? used ?? "" : lang.value;
   for (const node of [text, $("#output"), $("#glosses dl"), $("#meaning")]) node.lang = code;

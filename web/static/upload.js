@@ -1,6 +1,6 @@
 // Sends the file form in the background, shows its progress, and then what was done.
 
-import { $, counted, element } from "./common.js";
+import { $, element } from "./common.js";
 import { post } from "./request.js";
 import { suggest } from "./suggest.js";
 
@@ -64,14 +64,12 @@ async function send(file) {
   return report;
 }
 
-function showReport({ name, content, place, skipped, messages, changed, changes, unknown }) {
+function showReport({ name, content, summary, changes, unknown }) {
   URL.revokeObjectURL(download.href);
   download.href = URL.createObjectURL(new Blob([decodeBase64(content)]));
   download.download = name;
   download.click();
-  const sentences = [`Changed ${changed.toLocaleString("en")} of ${counted(messages, "message")} in ${place}.`];
-  if (skipped.length) sentences.push(`Sheets left as they were: ${skipped.join(", ")}.`);
-  say([...sentences, `${name} is in your downloads.`].join(" "));
+  say(`${summary} ${name} is in your downloads.`);
   for (const [section, words] of [[$("#changes"), changes], [$("#unknown"), unknown]]) {
     $("ul", section).replaceChildren(...words.map(chip));
     section.hidden = !words.length;
