@@ -7,11 +7,13 @@ Add --show to list the damage and the wrong sentence breaks.
 import sys
 import time
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 
 from hybridnorm import Normalizer
 from hybridnorm.io.pairs import read_pairs
 from hybridnorm.prose.sentences import STOPS
+from hybridnorm.training.corpus import KINDS, corpus_files, lines_for
 
 # The dev files whose references have capitals and marks. The first holds message pairs.
 CASED = {
@@ -82,6 +84,18 @@ def separate(lines: list[str], prose: Normalizer) -> Counter:
     return breaks
 
 
+def report_other_text(corpora: Path, lang: str) -> None:
+    """Breaks in lines of the corpora that training sets aside, by their writers' own marks."""
+    prose = Normalizer(lang, "prose")
+    for path in (path for kind in KINDS for path in corpus_files(corpora / lang, kind)):
+        lines = [line for line in islice(lines_for(path, "measuring"), 1500) if line[0].isupper()]
+        print(f"{lang} {path.name}: breaks {break_scores(separate(lines, prose))}")
+
+
+def break_scores(breaks: Counter) -> str:
+    return f"{scores(breaks)}; {breaks[False, True]} wrong, {breaks['commas']} of them at a comma"
+
+
 def scores(counts: Counter) -> str:
     hits = counts[True, True]
     wanted, given = hits + counts[True, False], hits + counts[False, True]
@@ -111,10 +125,10 @@ def speed(lines: list[str], normalizer: Normalizer) -> float:
 
 def main(corpora: Path) -> None:
     print("Precision / recall, in percent")
-    all_breaks: Counter = Counter()
     for lang, names in CASED.items():
         minimal, prose = Normalizer(lang), Normalizer(lang, "prose")
         folder = corpora / lang / "labelled"
+        all_breaks: Counter = Counter()
         for name in names:
             lines = references(folder / name)
             capitals, questions = restore(lines, prose)
@@ -124,6 +138,9 @@ def main(corpora: Path) -> None:
                 f"{lang} {name}: capitals {scores(capitals)}, questions {scores(questions)}, "
                 f"breaks {scores(breaks)}"
             )
+        if prose.tokenizer.language.break_threshold < 1:
+            print(f"{lang} all dev files: breaks {break_scores(all_breaks)}")
+            report_other_text(corpora, lang)
         edited = references(folder / "edited.dev.txt")
         print(f"{lang} damage: {damage(edited, prose):.1f} edits per 10,000 words")
         raw = [raw for ((raw, _),) in read_pairs(folder / names[0]).messages]
@@ -133,8 +150,6 @@ def main(corpora: Path) -> None:
         print(
             f"{lang} words a second: {speed(raw, prose):,.0f}, minimal {speed(raw, minimal):,.0f}"
         )
-    wrong, commas = all_breaks[False, True], all_breaks["commas"]
-    print(f"breaks in all files: {scores(all_breaks)}; {wrong} wrong, {commas} of them at a comma")
 
 
 if __name__ == "__main__":

@@ -5,10 +5,11 @@ from pathlib import Path
 import pytest
 
 from hybridnorm.languages import Language
+from hybridnorm.prose.network import Network
 from hybridnorm.prose.style import Prose
 from hybridnorm.text.edits import apply
 from hybridnorm.text.tokens import Tokenizer
-from hybridnorm.training.prose import count_prose
+from hybridnorm.training.prose import count_prose, run_ons
 
 TOKENIZER = Tokenizer(Language("xx", "xx", break_threshold=0.85))
 LINES = [
@@ -33,6 +34,32 @@ def polish(stored, text):
 def test_capitals_and_marks_are_learned_from_labelled_files_alone(tmp_path):
     stored = learn(tmp_path, LINES)
     assert polish(stored, "we can zorb in zorb\nkwa we go") == "We can zorb in Zorb.\nKwa we go ?"
+    assert polish(stored, "we met 2 times they can zorb") == "We met 2 times. They can zorb."
+
+
+def test_two_titles_in_a_careful_file_make_no_name_of_an_everyday_word(tmp_path):
+    news = [f"We met in Zorb {n} times." for n in range(300)]
+    news += ["They saw Blip Fair twice.", "They won the Blip Cup."]
+    chat = [f"{we} can blip {n} times." for n in range(60) for we in ("We", "they")]
+    for name, lines in {"news": news, "chat": chat}.items():
+        pairs = "".join(f"{line.lower()}\t{line}\n" for line in lines)
+        (tmp_path / f"{name}.tsv").write_text(pairs, encoding="utf-8")
+    stored = json.dumps(count_prose(TOKENIZER, None, sorted(tmp_path.glob("*.tsv"))))
+    assert polish(stored, "so blip in zorb") == "So blip in Zorb."
+
+
+def test_enough_text_also_gives_a_network_that_tells_a_stop_from_a_comma(tmp_path, monkeypatch):
+    lines = [f"We met {n} times. They can zorb." for n in range(1500)]
+    lines += [f"If we met {n} times, they can zorb." for n in range(1500)]
+    lines.append("Xanadu is " + "xanadu " * 30 + "too.")
+    assert "break_network" not in learn(tmp_path, lines)
+    monkeypatch.setattr(run_ons, "FEWEST_STOPS", 1000)
+    stored = learn(tmp_path, lines)
+    assert "xanadu" not in stored.lower()
+    network = Network(json.loads(stored)["break_network"])
+    words = ["we", "met", "0", "times", "they", "can", "zorb"]
+    assert network.odds_of_stop(words, 0, 4) > 20
+    assert network.odds_of_stop(["if", *words], 0, 5) < -20
     assert polish(stored, "we met 2 times they can zorb") == "We met 2 times. They can zorb."
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from hybridnorm.prose.odds import summed
 from hybridnorm.text.tokens import fold
 
 BIAS = ""
@@ -60,7 +61,7 @@ def question_grader(weights: Mapping[str, int]) -> Grader:
     @lru_cache(maxsize=50_000)
     def grade(first: str, second: str) -> int:
         features = (BIAS, first, second, f"< {first}", f"< {first} {second}", f"2 {second}")
-        return bisect_right(_GRADES, sum(weights.get(feature, 0) for feature in features))
+        return bisect_right(_GRADES, summed(weights, features))
 
     return grade
 

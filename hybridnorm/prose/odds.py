@@ -12,6 +12,10 @@ def odds_of(share: float) -> int:
     return round(10 * log(share / (1 - share)))
 
 
+def summed(weights: Mapping[str, int], features: Iterable[str]) -> int:
+    """The odds that a logistic regression with these weights gives the features."""
+    return sum(weights.get(feature, 0) for feature in features)
+
+
 def predict(weights: Mapping[str, int], features: Iterable[str]) -> float:
-    """What a logistic regression with these weights makes of the features."""
-    return chance(sum(weights.get(feature, 0) for feature in features))
+    return chance(summed(weights, features))

@@ -9,7 +9,8 @@ from typing import Any
 
 from hybridnorm.text.tokens import Tokenizer, fold
 from hybridnorm.training.prose.capitals import count_capitals
-from hybridnorm.training.prose.marks import fit_breaks, fit_questions
+from hybridnorm.training.prose.marks import fit_questions
+from hybridnorm.training.prose.run_ons import fit_breaks
 from hybridnorm.training.prose.sentences import FEWEST_MESSAGES, Passage, read_passages
 
 _ABBREVIATED = re.compile(r"(?<!\S)([^\W\d]{2,6})\.(?:,| [a-z\d])")
@@ -25,9 +26,7 @@ def count_prose(
     if not language.punctuated:
         return {}
     sources = read_passages(tokenizer, corpora, files)
-    labelled = list(chain.from_iterable(sources[: len(files)]))
-    unlabelled = list(chain.from_iterable(sources[len(files) :]))
-    passages = labelled + unlabelled
+    passages = list(chain.from_iterable(sources))
     questions = fit_questions(passages)
     statistics = {
         **count_capitals(sources, language),
@@ -36,7 +35,8 @@ def count_prose(
         "questions": questions,
     }
     if language.break_threshold < 1:
-        statistics |= fit_breaks(labelled, unlabelled, questions)
+        labelled = list(chain.from_iterable(sources[: len(files)]))
+        statistics |= fit_breaks([labelled, *sources[len(files) :]], questions)
     return statistics
 
 

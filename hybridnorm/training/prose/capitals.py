@@ -18,6 +18,9 @@ from hybridnorm.training.prose.sentences import FEWEST_MESSAGES, Passage, Senten
 _LEAST_SHARE = 0.02
 # The most careful file is believed if a word has its capital in all of this many messages.
 _ALWAYS = 15
+# A file's vote on a word counts this many uses from all the files too. Otherwise two titles in the
+# most careful file would make a name of an everyday word.
+_POOLED_USES = 3
 # A neighbour is stored if it moves the odds this far. Beyond _CLEAR, they need no confirming.
 _LEAST_SHIFT, _CLEAR = 8, 30
 # A neighbour says something of any word once it has been seen this often.
@@ -121,20 +124,27 @@ def _count_tokens(source: list[Passage]) -> Counter[str]:
 
 def _shares(counts: list[Counter[str]], trusts: list[float]) -> dict[str, float]:
     """How often each word has a capital, with no one file's habit (Economy class) outvoting all."""
+    pooled = _by_word(sum(counts, Counter()))
     votes: dict[str, _Uses] = defaultdict(_Uses)
     always = set()
     for tokens, trust in zip(counts, trusts, strict=True):
-        words: dict[str, _Uses] = defaultdict(_Uses)
-        for token, messages in tokens.items():
-            words[fold(token)].add(messages, 0 if token.islower() else messages)
-        for key, uses in words.items():
+        for key, uses in _by_word(tokens).items():
+            usual = pooled[key].capitals / pooled[key].total
+            share = (uses.capitals + _POOLED_USES * usual) / (uses.total + _POOLED_USES)
             weight = trust * log(1 + uses.total)
-            votes[key].add(weight, weight * uses.capitals / uses.total)
+            votes[key].add(weight, weight * share)
             if uses.capitals == uses.total >= _ALWAYS and trust == max(trusts):
                 always.add(key)
     shares = {key: vote.capitals / vote.total for key, vote in votes.items()}
     # Where the most careful file never leaves out the capital (Monday), the others were lazy.
     return shares | {key: max(shares[key], 0.98) for key in always if shares[key] > 0.5}
+
+
+def _by_word(tokens: Counter[str]) -> dict[str, _Uses]:
+    words: dict[str, _Uses] = defaultdict(_Uses)
+    for token, messages in tokens.items():
+        words[fold(token)].add(messages, 0 if token.islower() else messages)
+    return words
 
 
 def _count_neighbours(passages: list[Passage], words: Container[str]) -> tuple[_Side, _Side]:
