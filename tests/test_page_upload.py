@@ -82,7 +82,7 @@ def test_unclear_columns_are_offered_to_pick(visit, choose, scripts):
 
 
 def test_without_scripts_the_report_holds_the_file_and_its_words_start_a_suggestion(visit, choose):
-    page = visit(java_script_enabled=False, viewport=PHONE)
+    page = visit("/?style=minimal", java_script_enabled=False, viewport=PHONE)
     page.get_by_text("Translate a whole file").click()
     # Browsers refuse some addresses of over 2 MB.
     code = "7" * 100_000
@@ -91,6 +91,7 @@ def test_without_scripts_the_report_holds_the_file_and_its_words_start_a_suggest
     assert fetch_without_scripts(page) == ("chat_normalized.csv", f"id,msg,msg_normalized\n{rows}")
     expect(page.get_by_text("Changed 30 of 30 messages in column 'msg'.")).to_be_in_viewport()
     expect(button(page, "pls → please ×30")).to_be_visible()
+    expect(page.locator("#detected")).to_be_empty()
     with page.context.expect_page() as opened:
         button(page, "zqxjv ×30").click()
     tab = opened.value
