@@ -193,6 +193,12 @@ def test_a_sentence_may_go_on_in_the_next_subtitle(check):
     assert check(cues, ".srt", style="prose").messages == 3
 
 
+@pytest.mark.parametrize("text", ["[Music]", "(door slams)", "[sighs] «thx|Thanks.»"])
+def test_a_sound_in_subtitles_stays(check, text):
+    cues = f"1\n00:01,000 --> 00:02,000\n{text}\n\n2\n00:02,000 --> 00:03,000\nHello.\n"
+    check(cues, ".srt", style="prose")
+
+
 def test_subtitles_as_youtube_writes_them(check):
     check(
         "WEBVTT\nKind: captions\n\n"

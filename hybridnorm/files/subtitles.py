@@ -20,6 +20,7 @@ _NOT_A_CUE = re.compile(r"\s*(?:WEBVTT|NOTE|STYLE|REGION)\b|\x1a")
 _MARKUP = re.compile(
     r"""(
         </?[A-Za-z][^<>\r\n]*> | <[\d:.]+> | \{[^{}\r\n]*\}  # <v Wen Yu>, <00:01.500>, {\an8}
+      | \[[^\[\]\r\n]*\] | \A\([^()\r\n]*\)  # a sound: [Music], (door slams)
       | (?>\r\n?|\n)(?![-–])  # a line is wrapped to fit; only a dash starts another speaker's
     )""",
     re.VERBOSE,
