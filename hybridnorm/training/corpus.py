@@ -41,10 +41,10 @@ def lines_for(path: Path, purpose: str) -> Iterator[str]:
         "examples": range(2, 2 + examples),
         "counting": range(2 + examples, 100),
     }[purpose]
-    return (line for line in read_lines(path) if _fingerprint(line) % 100 in shares)
+    return (line for line in read_lines(path) if fingerprint(line) % 100 in shares)
 
 
-def _fingerprint(line: str) -> int:
+def fingerprint(line: str) -> int:
     return zlib.crc32(line.lower().encode())
 
 
@@ -73,7 +73,7 @@ def read_corpus(files: list[list[Path]], tokenizer: Tokenizer) -> Corpus:
             for line in tqdm(lines_for(path, "counting"), path.name, disable=None, leave=False):
                 stream.extend(map(numbers.__getitem__, tokenizer(line).tokens))
                 stream.append(edge)
-                fingerprints.append(_fingerprint(line))
+                fingerprints.append(fingerprint(line))
         typed.append(np.array(stream))
     index: dict[str, int] = defaultdict(count().__next__)
     for form in SPECIAL:

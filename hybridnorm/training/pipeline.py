@@ -25,6 +25,7 @@ from hybridnorm.ranking.analysis import Analyser, is_common
 from hybridnorm.text.tokens import fold, is_word
 from hybridnorm.training import dictionary, output
 from hybridnorm.training.convention import conform, overruled
+from hybridnorm.training.corpus_labels import labelled_lines
 from hybridnorm.training.entities import entity_words
 from hybridnorm.training.estimate import estimate
 from hybridnorm.training.folds import deal
@@ -91,6 +92,8 @@ def _build(
 
     report("Reading labels")
     as_read = [read_messages(path, model.tokenizer) for path in labelled]
+    if rules:
+        as_read.append(list(labelled_lines(corpora, rules, model.tokenizer)))
     by_file = conform(as_read, model) if rules else as_read
     read, messages = (list(chain.from_iterable(each)) for each in (as_read, by_file))
     if sum(message.labels != message.keys for message in messages) < LEAST_MESSAGES:
