@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from hybridnorm import normalize
 from hybridnorm.text.speakers import SPEAKER
 
 LABELS = [
@@ -43,3 +44,20 @@ def test_a_label_is_found_on_any_line(label):
 @pytest.mark.parametrize("text", NO_LABELS)
 def test_other_colons_make_no_label(text):
     assert not SPEAKER.search(text)
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "1/2/24, 9:45 PM - Wen Yu pinned a message\n",
+        "1/2/24, 9:45 PM - Dat: Wen Yu.vcf (file attached)\n",
+        "[02/01/2024, 21:41:09] Dat: \u200eWen Yu left\r\n",
+        "21:41\tWen Yu\t",
+        "Wen Yu, [02.01.2024 21:41]\n",
+        "Wen Yu — Today at 9:41 PM\n",
+        "Wen Yu\n9:41 PM\n",
+    ],
+)
+def test_what_the_app_wrote_in_a_pasted_chat_stays(before):
+    assert normalize(f"{before}pls call") == f"{before}please call"
+    assert normalize(f"{before}pls call", style="prose") == f"{before}Please call."

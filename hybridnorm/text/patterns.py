@@ -34,8 +34,9 @@ class Pattern(NamedTuple):
     regex: str
 
 
+# A speaker's label has a colon or a time.
+_NO_SPEAKER = r"\A(?![^:\d]{0,120}+[:\d])"
 # Most tokens, first for speed. It matches nothing that a later pattern would make longer.
-_NO_SPEAKER = r"\A(?![^:]{0,100}+:)"
 _PLAIN = (
     rf"(?:(?<=[ ])|{_NO_SPEAKER})[A-Za-z]++(?=[ ,!?]|\.?\Z|\.[ ])(?!{_ASSIGNS}|{_MORE_LETTERS})"
     r"|[.!?]++(?=[ ]|\Z)|,"

@@ -1,5 +1,7 @@
 """The label that says who is speaking in a pasted chat: `[9:43] Wen Yu:` or just `Wen Yu:`.
 
+What the app itself wrote, such as `Wen Yu left`, counts as a label too.
+
 The patterns have no groups and no bare spaces, so that a verbose pattern can include them.
 """
 
@@ -28,7 +30,20 @@ _LINE_START = r"(?<![^\n])[\u200e\ufeff]?"
 TIME = re.compile(rf"{_DATE_AND_TIME}|{_TIME}|{_DATE}")
 # A time stamp at a line's start, with or without a name after it.
 STAMP = re.compile(_LINE_START + _STAMP)
-# A whole label at a line's start, up to and including its colon.
-SPEAKER = re.compile(
-    rf"{_LINE_START}(?:{_STAMP}{_SPACE}{_CONTACT}|(?:{_TIME}(?:{_DASH})?{_SPACE})?{_NAME}):(?!\S)"
+_LINE_END = r"(?![^\r\n])"
+_DAY = r"(?:Today|Yesterday)[ ]at[ ]"
+# WhatsApp's words in a message's place: iOS marks them, and Android names an attached file.
+_NOTICE = rf"[ ](?:\u200e[^\r\n]*+|[^\r\n]{{1,200}}\.\w{{2,5}}[ ]\(file[ ]attached\){_LINE_END})"
+_LABELS = (
+    rf"{_STAMP}{_SPACE}{_CONTACT}:(?!\S)(?:{_NOTICE})?",
+    rf"(?:{_TIME}(?:{_DASH})?{_SPACE})?{_NAME}:(?!\S)",
+    # A system line of WhatsApp's, which has no sender.
+    rf"{_DATE_AND_TIME}{_DASH}{_SPACE}[^\r\n]*+",
+    # LINE puts tabs around the name.
+    rf"{_TIME}\t[^\t\n]{{1,60}}\t",
+    # Telegram, Discord and Slack put the name and the time above the message.
+    rf"{_CONTACT},[ ]\[{_DATE_AND_TIME}\]{_LINE_END}",
+    rf"{_NAME}(?:[ ]—[ ]|\r?\n[ ]*+)(?:{_DATE_AND_TIME}|(?:{_DAY})?{_TIME}){_LINE_END}",
 )
+# A whole label at a line's start, up to and including its colon if it has one.
+SPEAKER = re.compile(rf"{_LINE_START}(?:{'|'.join(_LABELS)})")
