@@ -52,7 +52,7 @@ def _fit_one(examples: Examples, settings: Settings, seed: int) -> Arrays:
         inputs["w_situation"] = everything.situations
     scalings = {name: _scaling(rows) for name, rows in inputs.items()}
     net = _initial({name: rows.shape[1] for name, rows in inputs.items()}, settings.hidden, random)
-    adam = _Adam(net, min(settings.decay / weights.sum(), 3), settings.embedding_decay)
+    adam = Adam(net, min(settings.decay / weights.sum(), 3), settings.embedding_decay)
     steps = int(np.clip(_PASSES * weights.sum() / _BATCH, _LEAST_STEPS, _MOST_STEPS))
     # Drawing by weight, and not weighting the loss, keeps every step equally informative.
     draws = random.choice(len(weights), (steps, _BATCH), p=weights / weights.sum())
@@ -165,7 +165,7 @@ def _picks(columns: np.ndarray, per_row: np.ndarray, width: int) -> csr_array:
     )
 
 
-class _Adam:
+class Adam:
     """With weight decay. The embeddings are large, so they move once in a few steps."""
 
     _SLOWER = 4

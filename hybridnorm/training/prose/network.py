@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from hybridnorm.model.folder import Arrays
 from hybridnorm.prose.network import MARKS, OUTSIDE, UNKNOWN, WEIGHT_STEP, WINDOW, layers
-from hybridnorm.training.fit import _Adam
+from hybridnorm.training.fit import Adam
 
 _EMBEDDING, _FIRST_LAYER, _SECOND_LAYER = 24, 128, 32
 _BATCH, _RATE, _DECAY, _EMBEDDING_DECAY = 512, 0.004, 0.1, 0.5
@@ -35,7 +35,7 @@ def fit_network(examples: Examples, rows: int) -> dict[str, Any]:
     """The weights as a model folder stores them. `rows` is the number of embeddings."""
     random = np.random.default_rng(0)
     net = _initial(rows, examples.sources.max() + 1, random)
-    adam = _Adam(net, _DECAY, _EMBEDDING_DECAY)
+    adam = Adam(net, _DECAY, _EMBEDDING_DECAY)
     weights = examples.weights
     steps = int(_PASSES * weights.sum() / _BATCH)
     draws = random.choice(len(weights), (steps, _BATCH), p=weights / weights.sum())
