@@ -3,6 +3,7 @@ import pytest
 from hybridnorm import Normalizer
 from hybridnorm.candidates import affixes, rewrite
 from hybridnorm.engine import load_engine
+from hybridnorm.languages import language_of
 
 
 @pytest.mark.parametrize(
@@ -45,3 +46,15 @@ def test_a_prefix_may_replace_the_first_letter():
 def test_a_thai_phrase_is_shared_out_among_its_tokens():
     normalizer = Normalizer("th", phrases={"ทำไร": "ทำอะไร"})
     assert normalizer.normalize_tokens(["ทำ", "ไร", "อยู่"]) == ["ทำ", "อะไร", "อยู่"]
+
+
+@pytest.mark.parametrize("word", ["enaknya", "hilangkan", "munculkan"])
+def test_a_standard_stem_with_only_a_suffix_is_not_searched(word):
+    assert not load_engine("id").analyser().is_open(word)
+
+
+@pytest.mark.parametrize(
+    ("word", "reading"), [("kurank", "kurang"), ("pedez", "pedas"), ("dcuci", "dicuci")]
+)
+def test_a_playful_spelling_leads_to_the_standard_word(word, reading):
+    assert reading in affixes.formal(word, language_of("id"))

@@ -16,11 +16,14 @@ def strip_clitic(word: str, clitics: Sequence[str], known: Container[str]) -> st
 
 
 def stems(word: str, prefixes: Sequence[str], suffixes: Sequence[str]) -> Iterator[str]:
-    """What the word could be derived from, by a prefix and perhaps a suffix."""
+    """What the word could be derived from, by a prefix, which may be "", and a suffix."""
     for prefix, _, replaced in (prefix.partition(":") for prefix in prefixes):
         if word.startswith(prefix):
             rest = replaced + word[len(prefix) :]
-            yield from (s for s in map(rest.removesuffix, ("", *suffixes)) if len(s) > 4)
+            # Letters that look like a prefix often stand before a short word by chance.
+            shortest = 5 if prefix else 4
+            found = map(rest.removesuffix, ("", *suffixes))
+            yield from (stem for stem in found if len(stem) >= shortest)
 
 
 def with_clitics(

@@ -12,10 +12,12 @@ LANGUAGE = Language(
     tight_stops=True,
     clitics=("nya", "ku", "mu", "lah", "kah", "pun"),
     prefixes=(
+        # A suffix can also stand alone, as in an order: tingkatkan.
+        "",
         *("di", "ke", "se", "ber", "ter", "per", "diper", "memper"),
         *(prefix + nasal for prefix in ("me", "pe") for nasal in _NASALS),
     ),
-    suffixes=("kan", "an", "i"),
+    suffixes=("kan", "an", "i", "nya"),
     informal_prefixes=(
         # Speech drops the me- of meN- and keeps the nasal: mimpin, nulis, ngambil, nyapu.
         (r"^(?=[mn])", "me"),
@@ -26,13 +28,22 @@ LANGUAGE = Language(
         (r"^nge(?=[gh])", "meng"),
         (r"^nge(?=[lmnrwy])", "me"),
         (r"^ke", "ter"),
+        # Chat drops the vowel of di-, and lisps an s.
+        (r"^d(?=[^aeiou])", "di"),
+        (r"^sy", "s"),
     ),
     informal_suffixes=(
         *((r"in$", suffix) for suffix in ("kan", "i", "")),
         (r"(?:x|na|nye|ny)$", "nya"),
+        # Playful spellings of the last sound: emank, abiz, banged, mantab, iyah.
+        (r"nk$", "ng"),
+        (r"z+$", "s"),
+        (r"d$", "t"),
+        (r"b$", "p"),
+        (r"(?<=[aiu])h$", ""),
     ),
-    # Speech also turns the last a of a stem into e (injek, dateng), and s into z.
-    informal_stems=((r"e(?=[^aeiou]{1,2}(?:in|kan|i|nya)?$)", "a"), (r"z+$", "s")),
+    # Speech also turns the last a of a stem into e (injek, dateng).
+    informal_stems=((r"e(?=[^aeiou]{1,2}(?:in|kan|i|nya)?$)", "a"),),
     doubling="2²",
     thorough=False,
     dictionary="id_ID",
