@@ -9,14 +9,22 @@ _VOWEL_MARK = "[\u0e31\u0e34-\u0e3a\u0e47]"
 _TONE_MARK = "[\u0e48-\u0e4b]"
 _MARK = "[\u0e31\u0e34-\u0e3a\u0e47-\u0e4e]"
 _SILENCED = ".[\u0e34\u0e38]?\u0e4c"
+_ALIKE = ("ไใ", "สศษ", "ทธฑฒ", "ถฐ", "ดฎ", "ตฏ", "นณ", "ยญ", "พภ", "คฆ", "ลฬ")
+_ALIKE_AT_THE_END = ("กขค", "ดจชซตถทส", "นรล", "บปพฟ")
 
 LANGUAGE = Language(
     "th",
     "ไทย",
     vowels="ะัาิีึืุูเแโใไ็่้๊๋",
-    # Tone marks and silenced letters go; a vowel written first follows its consonants.
+    # The Kedmanee layout.
+    keyboard=("/-ภถุึคตจขช", "ๆไำพะัีรนยบล", "ฟหกดเ้่าสวง", "ผปแอิืทมใฝ"),
     spoken_order=(
+        # Tone marks and silenced letters go.
         (f"[\u0e47-\u0e4b]|{_SILENCED}", ""),
+        # Letters that sound the same become one, and at a word's end many more do.
+        *((f"[{alike[1:]}]", alike[0]) for alike in _ALIKE),
+        *((f"(?<=..)[{alike[1:]}]$", alike[0]) for alike in _ALIKE_AT_THE_END),
+        # A vowel written first follows its consonants.
         (f"({_LEADING_VOWEL})(ห[งญนมยรลว]|[กขคปพตบฟด][รลว](?=.)|[ก-ฮ])", r"\2\1"),
     ),
     code_page="cp874",
