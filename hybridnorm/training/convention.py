@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from rapidfuzz.distance import LCSseq
 
@@ -11,7 +12,7 @@ from hybridnorm.model.lexicon import STANDARD
 from hybridnorm.promises import keeps_characters
 from hybridnorm.ranking.analysis import Analyser
 from hybridnorm.ranking.features import parts_of
-from hybridnorm.text.spelling import bare, squeezed
+from hybridnorm.text.spelling import bare, squeezed, unstretched
 from hybridnorm.text.tokens import fold, is_word
 from hybridnorm.training.embeddings import is_misspelling
 from hybridnorm.training.labelled import Labelled
@@ -22,25 +23,38 @@ def conform(files: Sequence[Sequence[Labelled]], model: Model) -> list[list[Labe
     analyser = Analyser(model, model.labels, {})
     conformed = [[_conform(message, analyser) for message in messages] for messages in files]
     if model.language.loose_dictionary:
-        _forget_oversights(conformed)
+        _follow_most_thorough(conformed, model)
     return conformed
 
 
-def _forget_oversights(files: list[list[Labelled]]) -> None:
-    """Where only labels tell what is standard, keeping what another file mends is an oversight."""
-    mended = []
-    for messages in files:
-        balance: Counter[str] = Counter()
-        for labelled in messages:
-            for i, key in enumerate(labelled.keys):
-                balance[key] += {None: 0, key: -1}.get(labelled.label(i, i + 1), 1)
-        mended.append({key for key, lead in balance.items() if lead > 0})
-    for messages, own in zip(files, mended, strict=True):
-        overlooked = set().union(*mended) - own
-        for _, keys, labels in messages:
-            for i, key in enumerate(keys):
-                if labels[i] == key and key in overlooked:
-                    labels[i] = None
+def _follow_most_thorough(files: list[list[Labelled]], model: Model) -> None:
+    """Where only labels tell what is standard, the file that mends most has the last word.
+
+    The others overlook too much, and mixing their counts with its own would blur them.
+    """
+    leader = max(files, key=_share_changed)
+    seen = {pair for _, keys, labels in leader for pair in zip(keys, labels, strict=True)}
+    mended = {key for key, label in seen if label not in (key, None)}
+    # Leaving out the space before the repeat mark is a style, and no oversight.
+    mended.discard(model.language.repeat_mark)
+    kept = {key for key, label in seen if label == key}
+    for _, keys, labels in chain.from_iterable(file for file in files if file is not leader):
+        for i, (key, label) in enumerate(zip(keys, labels, strict=True)):
+            rule = model.rules.direct.get(key)
+            readings = [fold(text) for text in rule.readings] if rule else []
+            if label == key:
+                is_doubtful = key in mended or bool(readings)
+            elif key in kept:
+                is_doubtful = True
+            else:
+                is_doubtful = model.lexicon.get(key).standard == STANDARD and label not in readings
+            if is_doubtful:
+                labels[i] = None
+
+
+def _share_changed(messages: list[Labelled]) -> float:
+    pairs = [pair for _, keys, labels in messages for pair in zip(keys, labels, strict=True)]
+    return sum(label not in (key, None) for key, label in pairs) / (len(pairs) or 1)
 
 
 def _conform(message: Labelled, analyser: Analyser) -> Labelled:
@@ -81,6 +95,10 @@ def _is_true_merge(message: Labelled, index: int, model: Model) -> bool:
     )
 
 
+def _is_stretched(key: str, model: Model) -> bool:
+    return not key.isascii() and unstretched(key) != [key] and not model.lexicon.get(key).standard
+
+
 def _conformed(key: str, label: str | None, analyser: Analyser) -> str | None:
     model, language, rule = analyser.model, analyser.language, analyser.rules.get(key)
     ruled = [fold(text) for text in rule.readings] if rule else []
@@ -91,6 +109,8 @@ def _conformed(key: str, label: str | None, analyser: Analyser) -> str | None:
     if label == key and (is_acronym or (rule and rule.use == "usual")):
         return None
     if label == key and is_misspelling(model.lexicon.get(key)):
+        return None
+    if label == key and not language.spaced and _is_stretched(key, model):
         return None
     if label is None or label == key:
         return label
