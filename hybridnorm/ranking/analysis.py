@@ -217,7 +217,9 @@ class Analyser:
 
 def settled(lexeme: Lexeme, model: Model) -> Analysis:
     """The analysis of a word that has no other reading."""
-    first, last = ends_of(lexeme.word, parts_of(lexeme.word, model))
+    first = last = lexeme.id
+    if not (lexeme.zipf and lexeme.word.isalpha()):
+        first, last = ends_of(lexeme.word, parts_of(lexeme.word, model))
     return Analysis(first, last, *_status(lexeme, model))
 
 

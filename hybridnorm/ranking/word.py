@@ -54,12 +54,15 @@ class WordCache(dict[str, Word]):
         self._read, self._size = read, size
 
     def __missing__(self, token: str) -> Word:
+        # Handles and hashtags seldom recur, and we treat them all alike: one stands for the rest.
+        if token[0] in "@#" and len(token) > 2:
+            return self[token[0] + "a"]
         word = self._read(token)
         if len(self) >= self._size:
             # The tokens met first are mostly the common ones; tracking use would cost more.
             for rare in list(self)[self._size * 3 // 4 :]:
                 self.pop(rare, None)
-        # Links and handles seldom recur, and would make the cache's size unbounded.
-        if len(token) <= LONGEST_WORD and token[0] != "@":
+        # Links and blocks of code would make the cache's size unbounded.
+        if len(token) <= LONGEST_WORD:
             self[token] = word
         return word
