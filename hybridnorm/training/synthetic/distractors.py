@@ -19,7 +19,7 @@ from hybridnorm.training.labelled import Labelled
 _JARGON, _UNSEEN, _LOCAL = 0.02, 0.005, 0.003
 # Ten times the least Zipf frequency of a term in wide use.
 _JARGON_ZIPF = 25
-_COUNTED, _CUT_NAME = 0.2, 0.006
+_COUNTED, _CUT_NAME, _NUMBERED_NAME = 0.2, 0.006, 0.02
 
 
 class Distractors:
@@ -65,6 +65,8 @@ class Distractors:
 
     def term_like(self, token: str) -> str:
         """Often, another term to stand where people marked one, since few of theirs look wrong."""
+        if token[0].isupper() and self._random.random() < _NUMBERED_NAME:
+            return f"{self._random.randint(1, 12)}{token}"  # as in 7Eleven
         pools = self._jargon, self._unseen, self._local, self._forms, ()
         (pool,) = self._random.choices(pools, (20, 8, 4, 12, 56))
         term = self._random.choice(pool) if pool else ""
