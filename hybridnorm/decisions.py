@@ -3,6 +3,7 @@
 from collections.abc import Container, Sequence
 
 from hybridnorm.model import Model
+from hybridnorm.model.lexicon import STANDARD
 from hybridnorm.promises import keeps_promises
 from hybridnorm.ranking.ranker import Question
 from hybridnorm.text.changes import Change
@@ -20,6 +21,8 @@ _PHRASE_WINS = 0.5
 _CAREFUL_ODDS, _CASUAL_ODDS = 3, 1.3
 # Training offers terms beside far more names that must stay than a real vocabulary meets.
 _TERM_ODDS = 10
+# The odds that another ending of a standard word needs to be right 95 times in 100.
+_ENDING_ODDS = 2.5
 # Below 1, so that a threshold of 1 leaves only the user's own phrases.
 _SUREST = 0.999
 
@@ -33,6 +36,8 @@ def decide(
     least = min(_DOUBT, threshold) if stop - first == 1 else _PHRASE_WINS
     if 1 - chances[0] < least:
         return []
+    if model.language.homophones and analysis.standard == STANDARD:
+        chances = _wary_of_endings(chances, analysis.readings)
     if model.language.elisions:
         following = words[stop].key if stop < len(words) else ""
         chances = _elidable(chances, analysis.readings, following, model)
@@ -83,6 +88,16 @@ def with_benefit_of_doubt(
     keep, *others = answers[n]
     odds = [keep * (_CAREFUL_ODDS if is_careful else _CASUAL_ODDS), *others]
     return [*answers[:n], _as_chances(odds), *answers[n + 1 :]]
+
+
+def _wary_of_endings(chances: list[float], readings: Sequence[str]) -> list[float]:
+    """Which ending is right often hangs on words that are too far off for the ranker to see."""
+    word = readings[0]
+    odds = [
+        chance / _ENDING_ODDS if text[:2] == word[:2] and text[-1] != word[-1] else chance
+        for text, chance in zip(readings, chances, strict=True)
+    ]
+    return _as_chances(odds)
 
 
 def _elidable(

@@ -1,7 +1,7 @@
 import pytest
 
 from hybridnorm import Normalizer
-from hybridnorm.candidates import affixes, rewrite
+from hybridnorm.candidates import affixes, rewrite, search
 from hybridnorm.engine import load_engine
 from hybridnorm.languages import language_of
 
@@ -37,6 +37,12 @@ def test_rewrites_carry_over_to_new_words():
     rewriter = rewrite.Rewriter(rewrite.learn([("foto", "photo"), ("fone", "phone")]))
     assert rewriter.propose("fase", {"phase", "case"}) == ["phase"]
     assert rewriter.score("fase", "phase") > rewriter.score("fase", "case")
+
+
+def test_a_standard_word_may_have_another_ending_of_its_sound_but_no_plural():
+    lexicon = load_engine("fr").model.lexicon
+    assert {"parlé", "parlez"} <= set(search.homophones(lexicon.get("parler"), lexicon))
+    assert "pommes" not in search.homophones(lexicon.get("pomme"), lexicon)
 
 
 def test_a_prefix_may_replace_the_first_letter():

@@ -47,6 +47,14 @@ def formal(word: str, language: Language) -> list[str]:
     return sorted(forms - {word})
 
 
+def other_endings(word: str, groups: Sequence[Sequence[str]]) -> Iterator[str]:
+    """The word with each other ending of its own ending's group: manger, mangé."""
+    for group in groups:
+        for ending in filter(word.endswith, group):
+            stem = word.removesuffix(ending)
+            yield from (stem + other for other in group if other != ending)
+
+
 def elided(
     word: str, elisions: Sequence[str], known: Container[str], usual: Mapping[str, str]
 ) -> Iterator[str]:

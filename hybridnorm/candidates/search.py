@@ -27,9 +27,12 @@ def symspell(word: str, lexicon: Lexicon, distance: int) -> list[str]:
 
 
 def homophones(lexeme: Lexeme, lexicon: Lexicon) -> list[str]:
-    """The only slips that a standard word can be: another word's accents or sound."""
-    letters = spelling.keys(lexeme.word, lexicon.language.vowels)[:1]
-    return lexicon.similar.find(letters + sound.keys(lexeme.sound)[:1])
+    """The only slips that a standard word can be: other accents, or a like-sounding ending."""
+    word, language = lexeme.word, lexicon.language
+    alike = lexicon.similar.find(spelling.keys(word, language.vowels)[:1])
+    accented = [text for text in alike if spelling.bare(text) == spelling.bare(word)]
+    endings = affixes.other_endings(word, language.alike_endings)
+    return accented + [text for text in endings if text in lexicon.targets]
 
 
 def full_search(

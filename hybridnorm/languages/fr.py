@@ -19,6 +19,8 @@ LANGUAGE = Language(
     elisions=_ELISIONS,
     elides_before="aeiouyhœ",
     homophones=True,
+    # Not the silent endings of gender and number: agreement is grammar, and stays.
+    alike_endings=(("er", "é", "ez"), ("ais", "ait")),
     dictionary="fr_FR",
     locales=("fr_FR", "fr_CA", "fr_CH"),
 )

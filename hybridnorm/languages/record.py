@@ -68,6 +68,8 @@ class Language(NamedTuple):
     # Which readings are looked for
     # Standard words are often written for others that sound the same (a, à).
     homophones: bool = False
+    # Groups of endings that sound the same. Any other homophone needs a row in rules/.
+    alike_endings: tuple[tuple[str, ...], ...] = ()
     # Also propose words that are one sound away.
     near_sounds: bool = False
     # Search every source for an unseen word too, at three times the cost of a quick search.

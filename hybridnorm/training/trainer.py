@@ -34,6 +34,8 @@ MARKED_LINE, SENTENCE, FOREIGN_LINE = Weight(0.5, 3), Weight(0.5, 3), Weight(0.1
 # Factors on those of made-up lines. With homophones nearly every word is an example, and with a
 # loose dictionary the lines hold words that the labellers would change.
 WITH_HOMOPHONES, WITH_LOOSE_DICTIONARY = Weight(0.2, 2), Weight(0.2, 1)
+# Where people spell by ear, most short names are also some word's misspelling.
+SLOTS_WITH_HOMOPHONES = Weight(0.5, 7)
 # With a loose dictionary, only the corpora show what formal text leaves as it is.
 CORPUS_LINE_WITH_LOOSE_DICTIONARY = Weight(0.15, 25)
 # Without rules, a model is to follow the habits of its files.
@@ -66,12 +68,13 @@ class Trainer:
         self.folds = Folds(model, labels, counter.pairs)
         self._noise = Noise(model, files, counter.misspellings, self._random)
         if model.has_rules:
-            self._samples += map(self._discounted, self._made_up(corpora, rules))
+            self._samples += map(self._discounted, self._made_up(corpora))
+            self._samples += self._written(rules)
         else:
             corpus_lines = lines.corpus_lines(corpora, model, model.labels.counts)
             self._samples += self._retyped(corpus_lines, 2, CORPUS_LINE_ALONE)
 
-    def _made_up(self, corpora: Path | None, rules: Path | None) -> Iterator[Sample]:
+    def _made_up(self, corpora: Path | None) -> Iterator[Sample]:
         model, counts = self._model, self._model.labels.counts
         weight = (
             CORPUS_LINE_WITH_LOOSE_DICTIONARY if model.language.loose_dictionary else CORPUS_LINE
@@ -79,13 +82,19 @@ class Trainer:
         yield from self._retyped(lines.corpus_lines(corpora, model, counts), 2, weight)
         yield from self._retyped(lines.marked_lines(corpora, model, counts), 3, MARKED_LINE)
         yield from self._retyped(lines.foreign_lines(model, self._random), 1, FOREIGN_LINE)
+
+    def _written(self, rules: Path | None) -> Iterator[Sample]:
+        """The examples and sentences of rules/, which follow our convention in every language."""
+        model = self._model
         yield from self._retyped(sentences.rule_examples(rules, model), COPIES, SENTENCE)
         fillers = Fillers(model, self._random)
         for sentence in sentences.read_sentences(rules):
             copies = COPIES_WITH_SLOTS if sentences.has_slot(sentence) else COPIES
             filled = [sentences.fill(sentence, fillers, model.tokenizer) for _ in range(copies)]
-            yield Sample(filled[0].labelled, FOLDS, *SENTENCE, filled[0].entities)
-            yield from self._retyped(filled, 1, SENTENCE)
+            is_at_risk = model.language.homophones and sentences.has_slot(sentence)
+            weight = SLOTS_WITH_HOMOPHONES if is_at_risk else SENTENCE
+            yield Sample(filled[0].labelled, FOLDS, *weight, filled[0].entities)
+            yield from self._retyped(filled, 1, weight)
 
     def _retyped(self, found: Iterable[Line], copies: int, weight: Weight) -> Iterator[Sample]:
         for line in found:

@@ -32,6 +32,8 @@ _MOST_WORDS = 4
 _NO_MARK, _JOINED_NUMBER = 0.7, 0.04
 # How often a texting form is typed in capitals or with one, and a texter adds an acronym.
 _UPPER_FORM, _TITLE_FORM, _ACRONYM = 0.05, 0.1, 0.08
+# With homophones: how often a texter drops a hyphen or the accents, and is unsure of an ending.
+_NO_HYPHEN, _NO_ACCENT, _OTHER_ENDING = 0.4, 0.1, 0.2
 
 Choice = TypeVar("Choice")
 # What was typed for the first few of some words, and for how many.
@@ -173,15 +175,19 @@ class Noise:
         return text, size
 
     def _homophone(self, key: str, writer: Writer) -> str:
-        """The word without its accents, or another form of it that sounds the same: -é for -er."""
-        lexicon = self._model.lexicon
-        if bare(key) != key and self._happens(0.1 * writer.texting):
+        """The word without its hyphen or accents, or a form that sounds the same: -é for -er."""
+        lexicon, spaced = self._model.lexicon, key.replace("-", " ")
+        if spaced != key and self._model.rules.get(spaced):
+            return spaced if self._happens(_NO_HYPHEN * writer.texting) else ""
+        if bare(key) != key and self._happens(_NO_ACCENT * writer.texting):
             return bare(key)
-        if len(key) <= 3 or not self._happens(0.05 * writer.texting):
+        if len(key) <= 3 or not self._happens(_OTHER_ENDING * writer.texting):
             return ""
-        twins = [w for w in homophones(lexicon.get(key), lexicon) if w[:3] == key[:3] and w != key]
-        # One that only adds or drops an ending is mostly grammar, which we keep.
-        odds = [0.1 if w.startswith(key) or key.startswith(w) else 1 for w in twins]
+        word = lexicon.get(key)
+        # People leave accents out, and hardly ever put one in.
+        twins = [w for w in homophones(word, lexicon) if bare(w) != bare(key)]
+        # People write a form that they know, and seldom a rare one.
+        odds = [min((lexicon.get(w).noisy + 1) / (word.noisy + 1), 1) ** 0.5 for w in twins]
         return self._random.choices([*twins, ""], [*odds, 1.5])[0]
 
     def _with_numbers_joined(self, typed: list[_Typed]) -> list[_Typed]:
