@@ -102,7 +102,9 @@ class Cascade:
         if not (key.isascii() and key.isalpha()):
             repaired = substituted(key, self.model.language.repairs)
             if repaired != key:
-                text = self.words[repaired].replacement or self.model.lexicon.cased(repaired)
+                word = self.words[repaired]
+                text = word.replacement or word.analysis.sure_reading()
+                text = text or self.model.lexicon.cased(repaired)
                 return Word(token, key, self.analyses.as_read(text), self.model, text)
         rule = self._rules.direct.get(key)
         if rule is None or rule.use == "learned" or not is_word(token):

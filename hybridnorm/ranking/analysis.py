@@ -23,6 +23,8 @@ from hybridnorm.text.tokens import fold, is_word
 # Out of context, a reading less likely than the first is not worth weighing in context, and nor is
 # a word less likely than the second to change at all.
 LEAST_PRIOR, LEAST_CHANGE = 0.01, 0.03
+# The prior from which a reading is taken as meant, where no context can be asked.
+_SURE = 0.8
 # Ten times the Zipf frequency from which a word counts as common, and as never respelt.
 _COMMON, _NEVER_RESPELT = 35, 50
 _CODE = re.compile(r"^\D\d$|^\d\D$|\d\d|\d\D+\d\D+\d|\d[-/]|[-/]\d")
@@ -42,6 +44,13 @@ class Analysis(NamedTuple):
     # For each reading: the bigram numbers of its first and last word, and its features.
     ends: Sequence[Sequence[int]] = ()
     features: np.ndarray = np.zeros(0)
+
+    def sure_reading(self) -> str:
+        """The reading that it nearly always changes to, if there is one."""
+        if self.change < _SURE:
+            return ""
+        log_priors = self.features[:, -1]
+        return self.readings[log_priors.argmax()] if log_priors.max() >= log(_SURE) else ""
 
 
 def is_common(lexeme: Lexeme) -> bool:
@@ -134,10 +143,12 @@ class Analyser:
         forms = unstretched(key)
         if forms[0] == key or not self.model.has_rules:
             return []
+        # A segmenter leaves compounds whole, and few of those are frequent.
+        least = STANDARD if self.language.spaced else RARE
         everyday = [
             form
             for form in forms
-            if self.rules.get(form) == Rule("keep") or self.lexicon.get(form).standard == STANDARD
+            if self.rules.get(form) == Rule("keep") or self.lexicon.get(form).standard >= least
         ]
         return everyday and everyday + [self.usual[form] for form in forms if form in self.usual]
 
@@ -202,7 +213,7 @@ class Analyser:
         features[:, -1] = [log(prior + 1e-4) for prior in priors]
         best = priors.index(max(priors))
         # Neighbours see a standard word as it is, unless it is nearly always a slip.
-        seen = kept[best] if lexeme.standard != STANDARD or priors[best] > 0.8 else 0
+        seen = kept[best] if lexeme.standard != STANDARD or priors[best] > _SURE else 0
         first, last = ends[seen]
         return Analysis(
             first,

@@ -26,6 +26,9 @@ _UNREACHABLE_WEIGHT = 0.3
 # more look-alikes of typos and of texting forms than real messages do. To turn one standard
 # word into another is nearly always to meddle with grammar.
 _TYPO_WEIGHT, _TEXTING_WEIGHT, _STANDARD_WEIGHT = 1.7, 1.4, 0.5
+# How much it counts to keep a word with a capital, and a form in lower case that nearly always
+# changes. Made-up lines use such a form as a name or a code far more often than people do.
+_CAPITAL_WEIGHT, _USUAL_WEIGHT = 2, 0.4
 # A model that follows its files is judged by ERR, where a wrong fix of a wrong word costs nothing.
 _BOLD_WEIGHT = 1.4
 _CHUNK = 2000
@@ -88,8 +91,7 @@ def _ask(
         if label is None or not readings:
             continue
         if label == readings[0]:
-            caution = sample.caution if _is_deliberate(sample, question, cascade) else 1
-            yield _Answered(question, 0, weight, caution)
+            yield _Answered(question, 0, weight, _caution(sample, question, cascade.model))
         elif label in readings:
             boldness = _boldness(question, cascade.model)
             yield _Answered(question, readings.index(label), weight * boldness, 1)
@@ -110,7 +112,16 @@ def _boldness(question: Question, model: Model) -> float:
     return _TEXTING_WEIGHT if is_ruled else _TYPO_WEIGHT
 
 
-def _is_deliberate(sample: Sample, question: Question, cascade: Cascade) -> bool:
+def _caution(sample: Sample, question: Question, model: Model) -> float:
+    caution = sample.caution if _is_deliberate(sample, question, model) else 1
+    token = question.context.message.tokens[question.first]
+    if model.has_rules and token != token.lower():
+        return caution * _CAPITAL_WEIGHT
+    rule = model.rules.direct.get(token)
+    return caution * _USUAL_WEIGHT if rule and rule.use in ("safe", "usual") else caution
+
+
+def _is_deliberate(sample: Sample, question: Question, model: Model) -> bool:
     """An entity, what may be a name, or a valid word in a message that has nothing wrong."""
     message, keys, labels = sample.labelled
     token = message.tokens[question.first]
@@ -119,7 +130,7 @@ def _is_deliberate(sample: Sample, question: Question, cascade: Cascade) -> bool
     if token.istitle() and not message.starts_sentence(question.first):
         return True
     is_valid = token.isdigit() or question.analysis.standard == STANDARD
-    return labels == keys and (is_valid or not cascade.model.language.spaced)
+    return labels == keys and (is_valid or not model.language.spaced)
 
 
 def prior_examples(samples: Sequence[Sample], cascade_for: Callable[[int], Cascade]) -> Examples:

@@ -2,14 +2,15 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import NamedTuple
 
 from hybridnorm.io.pairs import read_pairs
 from hybridnorm.text.tokens import Message, Tokenizer, fold, is_word, join, phrase_key
 from hybridnorm.training.align import Aligner
+from hybridnorm.training.unspaced import Row, labels_by_letters, regrouped
 
 
 class Labelled(NamedTuple):
@@ -55,46 +56,40 @@ def read_messages(path: Path, tokenizer: Tokenizer) -> list[Labelled]:
     language, messages = tokenizer.language, []
     # Stretches still to be aligned: the message, which of its tokens, and the normal words.
     stretches: list[tuple[Labelled, list[int], list[str]]] = []
-    spacings: list[tuple[Labelled, list[int], str]] = []
 
-    def to_align(labelled: Labelled, indices: list[int], normal: str) -> None:
-        words = [fold(token) for token in tokenizer(normal).tokens if is_word(token)]
-        if language.repeat_mark and f" {language.repeat_mark}" in normal:
-            spacings.append((labelled, indices, normal))
-        stretches.append((labelled, [i for i in indices if is_word(labelled.keys[i])], words))
-
-    views = [(rows, pairs.by_token) for rows in pairs.messages]
-    if pairs.by_token and not tokenizer.language.spaced:
-        # In use our segmenter cuts the text, and it cuts differently from the labellers.
-        columns = (zip(*rows, strict=True) for rows in pairs.messages)
-        views += [([tuple("".join(c).replace("_", " ") for c in both)], False) for both in columns]  # type: ignore[list-item]
-    for rows, by_token in views:
-        if by_token:
-            message, starts = tokenizer.presplit([raw for raw, _ in rows])
-        else:
-            message, starts = tokenizer(rows[0][0]), [0]
+    for message, rows, starts in _views(pairs.messages, pairs.by_token, tokenizer):
         labelled = unchanged(message)
         messages.append(labelled)
         owned: list[list[int]] = [[] for _ in rows]
         for i in range(len(message.tokens)):
             owned[bisect_right(starts, message.span(i, i + 1)[0]) - 1].append(i)
         for (raw, normal), indices in zip(rows, owned, strict=True):
-            if fold(raw) == fold(normal):
+            if fold(raw) == fold(normal) or not indices:
                 continue
-            label = join(phrase_key(normal).split(" "), language)
-            if by_token and (len(indices) == 1 or not normal):
+            label, run = (
+                join(phrase_key(normal).split(" "), language),
+                slice(indices[0], indices[-1] + 1),
+            )
+            if pairs.by_token and (len(indices) == 1 or not normal):
                 for i in indices:
                     labelled.labels[i] = label if is_word(labelled.keys[i]) else None
-            elif by_token and len(indices) == 2 and raw[-1] == "." and "." not in normal:
+            elif pairs.by_token and len(indices) == 2 and raw[-1] == "." and "." not in normal:
                 # An abbreviation, whose stop goes with it.
-                labelled.labels[indices[0] : indices[1] + 1] = label, ""
+                labelled.labels[run] = label, ""
+            elif not language.spaced:
+                labelled.labels[run] = labels_by_letters(
+                    labelled.keys[run], message.gaps[run], tokenizer(normal)
+                )
             else:
-                to_align(labelled, indices, normal)
+                words = [fold(token) for token in tokenizer(normal).tokens if is_word(token)]
+                stretches.append(
+                    (labelled, [i for i in indices if is_word(labelled.keys[i])], words)
+                )
 
     aligner = Aligner([([m.keys[i] for i in indices], words) for m, indices, words in stretches])
     for labelled, indices, words in stretches:
         links = aligner.align([labelled.keys[i] for i in indices], words)
-        if pairs.by_token and tokenizer.language.spaced and len(indices) == 1 and words:
+        if pairs.by_token and len(indices) == 1 and words:
             links = [(0, 1, 0, len(words))]
         for i in indices:
             labelled.labels[i] = None
@@ -105,9 +100,23 @@ def read_messages(path: Path, tokenizer: Tokenizer) -> list[Labelled]:
             if indices[j - 1] - indices[i] == j - i - 1:
                 label = join(words[k:m], tokenizer.language)
                 labelled.labels[indices[i] : indices[j - 1] + 1] = [label] + [""] * (j - i - 1)
-    for (message, _, labels), indices, normal in spacings:
-        for i in indices[1:]:
-            mark = f" {labels[i]}"
-            if mark[1:] == language.repeat_mark and not message.gaps[i]:
-                labels[i] = mark if f"{labels[i - 1]}{mark}" in normal else labels[i]
     return messages
+
+
+def _views(
+    messages: Sequence[Sequence[Row]], by_token: bool, tokenizer: Tokenizer
+) -> Iterator[tuple[Message, Sequence[Row], list[int]]]:
+    """Each message as tokens, with its rows and the place where each starts in it."""
+    for rows in messages:
+        if by_token:
+            message, starts = tokenizer.presplit([raw for raw, _ in rows])
+        else:
+            message, starts = tokenizer(rows[0][0]), [0]
+        yield message, rows, starts
+    if by_token and not tokenizer.language.spaced:
+        # In use our segmenter cuts the text, and it cuts differently from the labellers.
+        for rows in messages:
+            rows = [(" ", " ") if raw == "_" else (raw, normal) for raw, normal in rows]
+            message = tokenizer("".join(raw for raw, _ in rows))
+            rows = regrouped(rows, message)
+            yield message, rows, [0, *accumulate(len(raw) for raw, _ in rows[:-1])]

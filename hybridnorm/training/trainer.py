@@ -1,10 +1,9 @@
-"""What the two networks learn from, and how much each kind of message counts."""
+"""Gathering the messages that the two networks learn from, and fitting them."""
 
 from collections.abc import Container, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
 from hybridnorm.cascade import Cascade
 from hybridnorm.model import Labels, Model
@@ -15,31 +14,12 @@ from hybridnorm.training.fit import Settings, fit
 from hybridnorm.training.folds import FOLDS, NO_PRIOR, Folds, deal
 from hybridnorm.training.labelled import Labelled
 from hybridnorm.training.labels import LabelCounter
+from hybridnorm.training.mixture import Weight, mixture_for
 from hybridnorm.training.synthetic import lines, sentences
 from hybridnorm.training.synthetic.fillers import Fillers
 from hybridnorm.training.synthetic.lines import Line
 from hybridnorm.training.synthetic.noise import Noise
 
-
-class Weight(NamedTuple):
-    # How much a message of some kind counts.
-    weight: float
-    # How much more it counts to keep what its writer clearly meant: damage is the worst fault.
-    caution: float = 1
-
-
-# All were chosen on the dev files. The first four are for a model with rules.
-LABELLED, CORPUS_LINE = Weight(3), Weight(0.15, 5)
-MARKED_LINE, SENTENCE, FOREIGN_LINE = Weight(0.5, 3), Weight(0.5, 3), Weight(0.15, 2)
-# Factors on those of made-up lines. With homophones nearly every word is an example, and with a
-# loose dictionary the lines hold words that the labellers would change.
-WITH_HOMOPHONES, WITH_LOOSE_DICTIONARY = Weight(0.2, 2), Weight(0.2, 1)
-# Where people spell by ear, most short names are also some word's misspelling.
-SLOTS_WITH_HOMOPHONES = Weight(0.5, 7)
-# With a loose dictionary, only the corpora show what formal text leaves as it is.
-CORPUS_LINE_WITH_LOOSE_DICTIONARY = Weight(0.15, 25)
-# Without rules, a model is to follow the habits of its files.
-LABELLED_ALONE, CORPUS_LINE_ALONE = Weight(1), Weight(0.01)
 # How often a sentence is retyped, and one with slots.
 COPIES, COPIES_WITH_SLOTS = 3, 12
 # Chosen on held-out folds and on the dev files. Rules leave the ranker less to learn, and a
@@ -58,41 +38,37 @@ class Trainer:
         corpora: Path | None,
         rules: Path | None,
     ) -> None:
-        self._model, self._random = model, Random(0)
+        self._model, self._mixture, self._random = model, mixture_for(model), Random(0)
         messages, folds = list(chain.from_iterable(files)), deal(files)
-        weight = LABELLED if model.has_rules else LABELLED_ALONE
+        weight = self._mixture.labelled
         self._samples = [Sample(*pair, *weight) for pair in zip(messages, folds, strict=True)]
         others = ([m for m, n in zip(messages, folds, strict=True) if n != k] for k in range(FOLDS))
         # Made-up messages are in no fold, and see the counts that a user's will.
         labels: list[Labels] = [*map(counter.count, others), model.labels]
         self.folds = Folds(model, labels, counter.pairs)
         self._noise = Noise(model, files, counter.misspellings, self._random)
+        self._samples += self._from_corpora(corpora)
         if model.has_rules:
-            self._samples += map(self._discounted, self._made_up(corpora))
-            self._samples += self._written(rules)
-        else:
-            corpus_lines = lines.corpus_lines(corpora, model, model.labels.counts)
-            self._samples += self._retyped(corpus_lines, 2, CORPUS_LINE_ALONE)
+            self._samples += self._from_rules(rules)
 
-    def _made_up(self, corpora: Path | None) -> Iterator[Sample]:
-        model, counts = self._model, self._model.labels.counts
-        weight = (
-            CORPUS_LINE_WITH_LOOSE_DICTIONARY if model.language.loose_dictionary else CORPUS_LINE
-        )
-        yield from self._retyped(lines.corpus_lines(corpora, model, counts), 2, weight)
-        yield from self._retyped(lines.marked_lines(corpora, model, counts), 3, MARKED_LINE)
-        yield from self._retyped(lines.foreign_lines(model, self._random), 1, FOREIGN_LINE)
+    def _from_corpora(self, corpora: Path | None) -> Iterator[Sample]:
+        model, counts, mixture = self._model, self._model.labels.counts, self._mixture
+        yield from self._retyped(lines.corpus_lines(corpora, model, counts), 2, mixture.corpus_line)
+        if model.has_rules:
+            marked = lines.marked_lines(corpora, model, counts)
+            yield from self._retyped(marked, 3, mixture.marked_line)
+            foreign = lines.foreign_lines(model, self._random)
+            yield from self._retyped(foreign, 1, mixture.foreign_line)
 
-    def _written(self, rules: Path | None) -> Iterator[Sample]:
-        """The examples and sentences of rules/, which follow our convention in every language."""
-        model = self._model
-        yield from self._retyped(sentences.rule_examples(rules, model), COPIES, SENTENCE)
+    def _from_rules(self, rules: Path | None) -> Iterator[Sample]:
+        model, mixture = self._model, self._mixture
+        yield from self._retyped(sentences.rule_examples(rules, model), COPIES, mixture.sentence)
         fillers = Fillers(model, self._random)
         for sentence in sentences.read_sentences(rules):
-            copies = COPIES_WITH_SLOTS if sentences.has_slot(sentence) else COPIES
+            copies, weight = COPIES, mixture.sentence
+            if sentences.has_slot(sentence):
+                copies, weight = COPIES_WITH_SLOTS, mixture.sentence_with_slots
             filled = [sentences.fill(sentence, fillers, model.tokenizer) for _ in range(copies)]
-            is_at_risk = model.language.homophones and sentences.has_slot(sentence)
-            weight = SLOTS_WITH_HOMOPHONES if is_at_risk else SENTENCE
             yield Sample(filled[0].labelled, FOLDS, *weight, filled[0].entities)
             yield from self._retyped(filled, 1, weight)
 
@@ -102,13 +78,6 @@ class Trainer:
                 typed = self._noise.retype(line)
                 if typed.labelled.keys:
                     yield Sample(typed.labelled, FOLDS, *weight, typed.entities, typed.terms)
-
-    def _discounted(self, sample: Sample) -> Sample:
-        language = self._model.language
-        if not (language.homophones or language.loose_dictionary):
-            return sample
-        weight, caution = WITH_HOMOPHONES if language.homophones else WITH_LOOSE_DICTIONARY
-        return sample._replace(weight=weight * sample.weight, caution=caution * sample.caution)
 
     def learn(self, without: Container[int] = ()) -> tuple[Arrays, Arrays]:
         """The prior and the ranker, from all the messages but those of some folds."""

@@ -19,7 +19,7 @@ from hybridnorm.training.labelled import Labelled
 _JARGON, _UNSEEN, _LOCAL = 0.02, 0.005, 0.003
 # Ten times the least Zipf frequency of a term in wide use.
 _JARGON_ZIPF = 25
-_COUNTED, _CUT_NAME, _NUMBERED_NAME = 0.2, 0.006, 0.02
+_COUNTED, _CUT_NAME, _NUMBERED_NAME = 0.2, 0.025, 0.02
 
 
 class Distractors:
