@@ -91,7 +91,7 @@ def find_neighbours(
         # Words that are used alike but share no letters (monday, friday) are not variants.
         scored = [(cosine + _likeness(word, text), text, cosine) for text, cosine in near]
         for score, text, cosine in sorted(scored, reverse=True)[:_KEPT]:
-            if score - cosine > 0.5:
+            if score - cosine > 0.6:
                 found[word][text] = Neighbour(round(25 * cosine) * 4)
     # The packaged list is long, and a search finds most of it. It only vouches for words in use,
     # and not for those that are real words in some field.

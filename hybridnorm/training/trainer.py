@@ -24,7 +24,8 @@ from hybridnorm.training.synthetic.noise import Noise
 COPIES, COPIES_WITH_SLOTS = 3, 12
 # Chosen on held-out folds and on the dev files. Rules leave the ranker less to learn, and a
 # shipped model has to be quick, so a model without them is the larger committee.
-PRIOR, RANKER, COMMITTEE = Settings(48, 10_000), Settings(40, 45_000, 3), Settings(64, 55_000, 4)
+PRIOR, COMMITTEE = Settings(48, 10_000), Settings(64, 55_000, 4)
+RANKER = Settings(40, 90_000, 3, embedding_decay=1.5)
 # Where the dictionary does not settle what is standard, labellers disagree more.
 RANKER_OF_NOISY_LABELS = Settings(40, 150_000, 3, embedding_decay=15)
 
