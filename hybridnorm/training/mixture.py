@@ -26,9 +26,9 @@ _WITHOUT_RULES = Mixture(labelled=Weight(1), corpus_line=Weight(0.01))
 # Nearly every word of a line is an example, and most short names are some word's misspelling.
 _WITH_HOMOPHONES = Mixture(
     labelled=Weight(3),
-    corpus_line=Weight(0.03, 10),
+    corpus_line=Weight(0.04, 25),
     foreign_line=Weight(0.03, 4),
-    sentence_with_slots=Weight(0.5, 7),
+    sentence_with_slots=Weight(0.5, 9),
 )
 # The corpora hold words that the labellers would change, but only they show what formal text keeps.
 _WITH_LOOSE_DICTIONARY = Mixture(
