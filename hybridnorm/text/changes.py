@@ -14,6 +14,8 @@ _EARSHOT = 4
 # How far to look for the other end of a quotation, in characters.
 _QUOTATION = 300
 _OPENING_QUOTE, _CLOSING_QUOTE = re.compile(r"(?<!\w)['‘]\w"), re.compile(r"\S['’](?!\w)")
+# What İ is in lower case; Python leaves a second dot on it.
+_DOTTED_I = "i\u0307?"
 
 
 class Change(NamedTuple):
@@ -85,6 +87,9 @@ def _seams(
     following = source[end : end + 1]
     if language.elisions and text[-1] == "'" and following == " ":
         return start, end + 1, ""
+    # An abbreviation that already has its stop gets no second one.
+    if text[-1] == following == "." and limit != end:
+        return start, end + 1, ""
     if following.isalnum() and text[-1].isalnum() and language.spaced:
         return start, end, " "
     # An apostrophe for dropped letters or an accent (goin', puo') goes too, unless it is a quote.
@@ -111,6 +116,11 @@ def _case(message: Message, index: int, acronyms: set[int]) -> Callable[[str], s
     """The function that gives a replacement the case in which the token was typed."""
     token = message.tokens[index]
     letters = token if token.isalpha() else "".join(filter(str.isalpha, token))
+    # In an alphabet that has İ, the capital I belongs to another letter.
+    if "İ" in token and len(letters) > 1 and letters.isupper():
+        return lambda text: re.sub(_DOTTED_I, "İ", text).upper()
+    if token[0] == "İ":
+        return lambda text: capitalised(re.sub("^" + _DOTTED_I, "İ", text))
     if letters.isupper() or not letters:
         if (len(letters) > 1 and index not in acronyms) or _is_shouted(message, index, acronyms):
             return str.upper
