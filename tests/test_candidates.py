@@ -45,6 +45,17 @@ def test_a_standard_word_may_have_another_ending_of_its_sound_but_no_plural():
     assert "pommes" not in search.homophones(lexicon.get("pomme"), lexicon)
 
 
+@pytest.mark.parametrize("separator", [" ", "_"])
+def test_words_are_set_apart_as_in_the_labels(separator):
+    pairs = [("ati", f"a{separator}ti"), ("teamo", f"te{separator}amo")]
+    assert rewrite.Rewriter(rewrite.learn(pairs)).separator == separator
+
+
+def test_a_habit_may_split_a_word_that_no_list_has():
+    pairs = [(stem + "mi", stem + " mi") for stem in ("var", "olur", "gider")]
+    assert "yazar mi" in rewrite.Rewriter(rewrite.learn(pairs)).habitual("yazarmi")
+
+
 def test_a_prefix_may_replace_the_first_letter():
     assert "padat" in affixes.stems("pemadatan", ["pem:p"], ["an"])
 

@@ -14,10 +14,12 @@ from optional import require
 from hybridnorm import Normalizer
 from hybridnorm.cli import main
 from hybridnorm.engine import load_engine
+from hybridnorm.evaluation import Outcome
 from hybridnorm.languages import language_of
 from hybridnorm.model.folder import checksums, read_json, read_manifest
 from hybridnorm.text.tokens import Tokenizer
 from hybridnorm.training.convention import conform
+from hybridnorm.training.estimate import error_reduction_of_stretches
 from hybridnorm.training.labelled import read_messages
 from hybridnorm.training.phrases import mine_phrases
 
@@ -58,6 +60,34 @@ def test_one_file_is_enough(trained):
     assert Normalizer(model=folder, style="prose").normalize("mtr kima") == "Montaro quima."
     score, low, high = map(float, re.search(r": (\S+) \(95%: (\S+) to (\S+)\)", output).groups())
     assert 85 < low <= score <= high
+
+
+def test_the_estimate_does_not_reward_knowing_the_neighbouring_messages(tmp_path):
+    """Each third of the file has a form of its own, which nothing but the table can mend."""
+    forms = ["xyz"] * 36 + ["wwq"] * 48 + ["jjh"] * 36
+    blocks = (
+        f"{form}\tgulpeno\n" + "".join(f"{word}\t{word}\n" for _, word in rows)
+        for form, rows in zip(forms, messages(120), strict=True)
+    )
+    (tmp_path / "a.norm").write_text("\n".join(blocks))
+    output = train(tmp_path / "a.norm", out=tmp_path / "model").output
+    assert float(re.search(r"120 held-out messages: (\S+)", output)[1]) < 25
+
+
+def test_the_interval_is_wider_when_the_stretches_of_a_file_differ():
+    mended, missed = Outcome(1, 0), Outcome(1, 1)
+    alike = error_reduction_of_stretches([[mended, missed] * 50] * 10)
+    unlike = error_reduction_of_stretches([[mended] * 100, [missed] * 100] * 5)
+    assert alike == (50, pytest.approx((47, 53), abs=1))
+    assert unlike == (50, pytest.approx((12.3, 87.7), abs=0.1))
+
+
+def test_a_mark_that_goes_with_its_word_is_learned_from_few_messages(tmp_path):
+    path = write_tokens(tmp_path / "a.norm")
+    with path.open("a") as file:
+        file.write("\nqu.\tquelo\ntrasilo\ttrasilo\n")
+    assert train(path, out=tmp_path / "model").exit_code == 0
+    assert read_json(tmp_path / "model", "labels")["counts"]["qu."] == {"quelo": 1}
 
 
 def test_a_model_holds_no_rules_and_no_pickle(trained):
@@ -177,6 +207,13 @@ def labelled(tmp_path, *lines):
 def test_pairs_are_aligned(tmp_path):
     (message,) = labelled(tmp_path, "pls thx r some where\tPlease, thanks, are you somewhere?")
     assert message.labels == ["please", "thanks", "are", "somewhere", ""]
+
+
+def test_an_apostrophe_typed_for_an_accent_goes_with_its_word(tmp_path):
+    (tmp_path / "a.norm").write_text("puo'\tpuò\nsn'\tson'\n", encoding="utf-8")
+    (message,) = read_messages(tmp_path / "a.norm", Tokenizer(language_of("zz")))
+    assert message.labels == ["può", "", "son", "'"]
+    assert message.label(0, 1) == message.label(0, 2) == "può"
 
 
 def test_a_phrase_needs_three_different_messages(tmp_path):

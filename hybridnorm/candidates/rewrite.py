@@ -13,8 +13,8 @@ from hybridnorm.model import Rewrites
 LONGEST_SOURCE = 5
 # The log probability of a rewrite that training never saw, for each character in it.
 _UNSEEN = -5.0
-# The log probability from which a rewrite is a habit.
-_HABITUAL = -0.9
+# The log probability from which a rewrite is a habit, and how many are tried on a word.
+_HABITUAL, _HABITS = -0.9, 2
 # Single rewrites tried on a word, and how many of the best are also tried in pairs.
 _SINGLES, _PAIRED = 24, 9
 
@@ -72,6 +72,12 @@ class Rewriter:
             for old, news in self.rewrites.items()
         }
 
+    @cached_property
+    def separator(self) -> str:
+        """What the labels put between words that were run together: some files write a_b."""
+        inserted = self.rewrites.get("", {})
+        return "_" if "_" in inserted and " " not in inserted else " "
+
     def propose(self, word: str, known: Container[str]) -> list[str]:
         """Known words that one or two likely rewrites lead to, likeliest first."""
         padded, likely = f"^{word}$", self._likely
@@ -108,9 +114,11 @@ class Rewriter:
             (odds, padded[:start] + new + padded[start + len(old) :])
             for start, old in pieces(word)
             for odds, new in self._likely.get(old, ())
-            if odds > _HABITUAL and " " not in new
+            if odds > _HABITUAL
         ]
-        return list(dict.fromkeys(text[1:-1] for _, text in sorted(steps, reverse=True)))[:2]
+        # A rewrite at the word's edge may leave a space with no word beside it.
+        texts = (text[1:-1].strip() for _, text in sorted(steps, reverse=True))
+        return list(dict.fromkeys(texts))[:_HABITS]
 
     def score(self, word: str, standard: str) -> tuple[float, float, int]:
         """Log probabilities of the pair in both directions, and its number of rewrites."""

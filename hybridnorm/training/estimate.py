@@ -1,32 +1,84 @@
 """How well a model will do on new messages, measured on some that it is not shown."""
 
+from collections.abc import Container
+from itertools import chain
+
+import numpy as np
+from scipy.special import stdtrit
+
 from hybridnorm.cascade import THRESHOLD, Cascade
 from hybridnorm.evaluation import Outcome, error_reduction
+from hybridnorm.model import Labels
+from hybridnorm.ranking.analysis import Analyser
+from hybridnorm.ranking.lookup import Analyses
 from hybridnorm.ranking.network import for_use
-from hybridnorm.text.tokens import fold
+from hybridnorm.ranking.ranker import Ranker
+from hybridnorm.text.tokens import fold, is_word
+from hybridnorm.training.folds import deal
 from hybridnorm.training.labelled import Labelled
+from hybridnorm.training.labels import LabelCounter
 from hybridnorm.training.trainer import Trainer
 
-_HELD_OUT = (0, 4, 9)
+# The folds that are held out together. Neighbouring folds share writers and subjects, which new
+# messages will not: with a tenth held out at a time, a Dutch table scored 10 points too high.
+_THIRDS = ((0, 1, 2), (3, 4, 5, 6), (7, 8, 9))
+# A fit with rules takes minutes, so it is done once, without the start, the middle and the end.
+_ONCE = ((0, 4, 9),)
 
 
-def estimate(trainer: Trainer, messages: list[Labelled], folds: list[int]) -> str:
-    prior, ranker = map(for_use, trainer.learn(without=_HELD_OUT))
-    outcomes = []
-    for number in _HELD_OUT:
-        cascade = trainer.folds.cascade(number, prior, ranker)
-        held_out = (m for m, each in zip(messages, folds, strict=True) if each == number)
-        outcomes += [_outcome(labelled, cascade) for labelled in held_out]
-    score, (low, high) = error_reduction(outcomes)
-    return f"ERR on {len(outcomes):,} held-out messages: {score:.1f} (95%: {low:.1f} to {high:.1f})"
+def estimate(
+    trainer: Trainer,
+    counter: LabelCounter,
+    taught: list[list[Labelled]],
+    given: list[list[Labelled]],
+) -> str:
+    """Both lists hold each file's messages: with the labels that we learn from, and its own."""
+    folds = deal(given)
+
+    def among(files: list[list[Labelled]], numbers: Container[int]) -> list[Labelled]:
+        return [m for m, n in zip(chain.from_iterable(files), folds, strict=True) if n in numbers]
+
+    stretches: list[list[Outcome]] = []
+    for held_out in _ONCE if trainer.folds.model.has_rules else _THIRDS:
+        labels = counter.final(among(taught, set(folds).difference(held_out)), {})
+        cascade = _cascade(trainer, labels, held_out)
+        stretches += ([_outcome(m, cascade) for m in among(given, [n])] for n in held_out)
+    score, (low, high) = error_reduction_of_stretches(stretches)
+    size = sum(map(len, stretches))
+    return f"ERR on {size:,} held-out messages: {score:.1f} (95%: {low:.1f} to {high:.1f})"
+
+
+def error_reduction_of_stretches(
+    stretches: list[list[Outcome]],
+) -> tuple[float, tuple[float, float]]:
+    """The interval also allows for how much one stretch of a file differs from another."""
+    score, (low, high) = error_reduction(list(chain.from_iterable(stretches)))
+    before, after = np.array([np.reshape(each, (-1, 2)).sum(0) for each in stretches]).T
+    # The standard error of a ratio, in a sample of clusters.
+    surprises = 100 * (before - after) - score * before
+    error = surprises.std(ddof=1) * len(stretches) ** 0.5 / (before.sum() or 1)
+    margin = float(stdtrit(len(stretches) - 1, 0.975) * error)
+    return score, (min(low, score - margin), min(max(high, score + margin), 100))
+
+
+def _cascade(trainer: Trainer, labels: Labels, without: Container[int]) -> Cascade:
+    model = trainer.folds.model
+    prior, ranker = map(for_use, trainer.learn(without))
+    analyser = Analyser(model, labels, prior)
+    return Cascade(Analyses(model, lambda: analyser), Ranker(model, ranker))
 
 
 def _outcome(labelled: Labelled, cascade: Cascade) -> Outcome:
     """A word whose label could not be aligned is wrong, whatever becomes of it."""
     message, keys, labels = labelled
-    is_right = [label == key for key, label in zip(keys, labels, strict=True)]
+    # A mark that goes with its word (prof.) is no second error.
+    is_right = [
+        label == key or (label == "" and not is_word(key))
+        for key, label in zip(keys, labels, strict=True)
+    ]
     before = is_right.count(False)
     for first, stop, text, *_ in cascade.run([message], None, THRESHOLD)[0]:
         if text:
-            is_right[first:stop] = [fold(text) == labelled.label(first, stop)] * (stop - first)
+            is_mended = fold(text) == labelled.label(first, stop)
+            is_right[first:stop] = [is_mended or not is_word(key) for key in keys[first:stop]]
     return Outcome(before, is_right.count(False))

@@ -50,7 +50,7 @@ class Folds:
     def __init__(
         self, model: Model, labels: Sequence[Labels], pairs: list[tuple[str, str]]
     ) -> None:
-        self._model = model
+        self.model = model
         self.rewriters = [
             rewrite.Rewriter(rewrite.learn(pair for pair in pairs if _word_fold(pair[0]) != k))
             for k in range(FOLDS)
@@ -65,9 +65,9 @@ class Folds:
         analyser.prior = prior
         analyser.least_prior = Analyser.least_prior * strictness
         analyser.least_change = Analyser.least_change * strictness
-        analyses = Analyses(self._model, lambda: analyser)
+        analyses = Analyses(self.model, lambda: analyser)
         analyses.least_change_of_name *= strictness
-        return Cascade(analyses, Ranker(self._model, ranker), remembered=10**7)
+        return Cascade(analyses, Ranker(self.model, ranker), remembered=10**7)
 
 
 class _FoldAnalyser(Analyser):

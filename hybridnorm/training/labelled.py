@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybridnorm.io.pairs import read_pairs
+from hybridnorm.text.spelling import bare
 from hybridnorm.text.tokens import Message, Tokenizer, fold, is_word, join, phrase_key
 from hybridnorm.training.align import Aligner
 from hybridnorm.training.unspaced import Row, labels_by_letters, regrouped
@@ -22,6 +23,8 @@ class Labelled(NamedTuple):
 
     def label(self, first: int, stop: int) -> str | None:
         """The normal form of a run of tokens; None if unknown, or if a merge crosses its edge."""
+        if self.labels[stop : stop + 1] == [""] and self.keys[stop] == "'":
+            stop += 1  # an edit of the word takes the apostrophe with it: puo'
         labels = self.labels[first:stop]
         if None in labels or "" in (self.labels[first], *self.labels[stop : stop + 1]):
             return None
@@ -51,6 +54,13 @@ def shared_words(messages: Iterable[tuple[str, Iterable[str | None]]], least: in
     return {word for word, count in Counter(chain.from_iterable(words)).items() if count >= least}
 
 
+def _takes_its_mark(raw: str, label: str) -> bool:
+    """Whether it ends in the stop of an abbreviation, or in an apostrophe typed for an accent."""
+    if raw.endswith("'"):
+        return bare(raw) == bare(label) != label and "'" not in label
+    return raw.endswith(".") and "." not in label
+
+
 def read_messages(path: Path, tokenizer: Tokenizer) -> list[Labelled]:
     pairs = read_pairs(path, tokenizer.language.code)
     language, messages = tokenizer.language, []
@@ -73,8 +83,7 @@ def read_messages(path: Path, tokenizer: Tokenizer) -> list[Labelled]:
             if pairs.by_token and (len(indices) == 1 or not normal):
                 for i in indices:
                     labelled.labels[i] = label if is_word(labelled.keys[i]) else None
-            elif pairs.by_token and len(indices) == 2 and raw[-1] == "." and "." not in normal:
-                # An abbreviation, whose stop goes with it.
+            elif pairs.by_token and len(indices) == 2 and _takes_its_mark(fold(raw), label):
                 labelled.labels[run] = label, ""
             elif not language.spaced:
                 labelled.labels[run] = labels_by_letters(

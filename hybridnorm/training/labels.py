@@ -1,7 +1,7 @@
 """Counting what labellers did to each word and phrase."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hybridnorm.candidates import rewrite
@@ -26,6 +26,7 @@ class LabelCounter:
 
     def __init__(self, model: Model, messages: Sequence[Labelled], corpora: Path | None) -> None:
         self._lexicon, self._spaced = model.lexicon, model.language.spaced
+        self._has_rules = model.has_rules
         self._shared = shared_words((m.message.text, [*m.keys, *m.labels]) for m in messages)
         self._phrases = self._learned_phrases(messages)
         listed = [(v, w) for v, w, source in listed_pairs(corpora) if source == LISTED]
@@ -37,9 +38,12 @@ class LabelCounter:
             for sms, rule in model.rules.direct.items()
             if rule.use in ("safe", "usual")
         ]
-        labelled = _variant_pairs(self._count(messages, self._phrases))
-        # What the rewrite rules are learned from.
-        self.pairs = sorted({*labelled, *listed, *ruled, *packaged[:_MOST_PACKAGED]})
+        self._other_pairs = {*listed, *ruled, *packaged[:_MOST_PACKAGED]}
+        self.pairs = self._pairs(self._count(messages, self._phrases))
+
+    def _pairs(self, counts: Counts) -> list[tuple[str, str]]:
+        """What the rewrite rules are learned from."""
+        return sorted({*_variant_pairs(counts), *self._other_pairs})
 
     def count(self, messages: Sequence[Labelled]) -> Labels:
         counts = self._count(messages, self._phrases)
@@ -48,14 +52,17 @@ class LabelCounter:
     def final(self, messages: Sequence[Labelled], overruled: dict[str, str]) -> Labels:
         """What the model stores."""
         storable = {key: label for key, label in overruled.items() if self._may_store(key, label)}
-        return self.count(messages)._replace(rewrites=rewrite.learn(self.pairs), overruled=storable)
+        labels = self.count(messages)
+        rewrites = rewrite.learn(self._pairs(labels.counts))
+        return labels._replace(rewrites=rewrites, overruled=storable)
 
     def _may_store(self, key: str, label: str) -> bool:
         """A word that only one message holds could be a password or a surname.
 
         It is stored only as a spelling of words that are known.
         """
-        words = label.split()
+        # Some files write a split as a_b.
+        words = (label.replace("_", " ") if self._spaced else label).split()
         return all(word in self._shared or any(self._lexicon.get(word)[1:]) for word in words)
 
     def _count(self, messages: Sequence[Labelled], phrases: Sequence[str]) -> Counts:
@@ -82,7 +89,10 @@ class LabelCounter:
     def _learned_phrases(self, messages: Sequence[Labelled]) -> list[str]:
         """Well-supported phrases whose usual reading is not just that of each of their words."""
         singles = self._count(messages, ())
-        mined = sorted({sms for sms, _ in mine_phrases(messages)} - singles.keys())
+        found = {sms for sms, _ in mine_phrases(messages)}
+        if not self._has_rules:
+            found.update(_with_marks(messages))
+        mined = sorted(found - singles.keys())
         counts = self._count(messages, mined)
 
         def usual(key: str, table: Counts) -> str:
@@ -93,6 +103,14 @@ class LabelCounter:
             for sms in mined
             if usual(sms, counts) != " ".join(usual(word, singles) for word in sms.split(" "))
         ]
+
+
+def _with_marks(messages: Sequence[Labelled]) -> Iterator[str]:
+    """Words that changed together with a mark (prof., e'). Like any word, they need no support."""
+    for labelled in messages:
+        for i, key in enumerate(labelled.keys):
+            if i and labelled.labels[i] == "" and key in (".", "'"):
+                yield labelled.key(i - 1, i + 1)
 
 
 def _variant_pairs(counts: Counts) -> list[tuple[str, str]]:

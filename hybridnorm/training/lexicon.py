@@ -169,7 +169,8 @@ def _targets(lexemes: dict[str, Lexeme], language: Language, extra: dict[str, in
 
     def is_target(lexeme: Lexeme) -> bool:
         if not language.dictionary:
-            return lexeme.word in extra or (lexeme.zipf > 0 and lexeme.word.isalpha())
+            is_spelt = lexeme.word.replace("'", "").isalpha()
+            return lexeme.word in extra or (lexeme.zipf > 0 and is_spelt)
         if lexeme.standard == STANDARD:
             return lexeme.zipf >= _LEAST_STANDARD or lexeme.id > 0
         common = lexeme.zipf >= _LEAST_OTHER or lexeme.clean > 10 or lexeme.word in extra

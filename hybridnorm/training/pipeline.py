@@ -28,7 +28,6 @@ from hybridnorm.training.convention import conform, overruled
 from hybridnorm.training.corpus_labels import labelled_lines
 from hybridnorm.training.entities import entity_words
 from hybridnorm.training.estimate import estimate
-from hybridnorm.training.folds import deal
 from hybridnorm.training.labelled import read_messages, shared_words
 from hybridnorm.training.labels import LabelCounter
 from hybridnorm.training.lexicon import build_lexicon, corpus_state
@@ -108,7 +107,7 @@ def _build(
     trainer = Trainer(model, counter, by_file, corpora, rules)
 
     report("Fitting without some of the messages, to estimate the score")
-    score = estimate(trainer, read, deal(as_read))
+    score = estimate(trainer, counter, by_file, as_read)
     report("Fitting on all of them")
     prior, ranker = trainer.learn()
 
