@@ -15,8 +15,6 @@ from hybridnorm.text.tokens import join
 _SYMSPELL, _REWRITES, _SPLITS, _QUICK = 6, 4, 2, 4
 # Two edits turn a shorter word into hundreds of unrelated ones.
 _LONG_ENOUGH = 5
-# Ten times the Zipf frequency of an everyday word.
-_EVERYDAY = 40
 
 
 def symspell(word: str, lexicon: Lexicon, distance: int) -> list[str]:
@@ -57,15 +55,6 @@ def full_search(
         "rewrite": rewriter.propose(short, lexicon.targets)[:_REWRITES],
         "neighbours": list(neighbours.unpack(lexeme.neighbours)),
     }
-
-
-def unlisted(word: str, lexicon: Lexicon, rewriter: Rewriter) -> list[str]:
-    """Readings that no list has. Where words take many endings, most of them are in none."""
-    if word in lexicon.targets and lexicon.get(word).zipf >= _EVERYDAY:
-        return []
-    forms = spelling.unstretched(word)
-    accented = lexicon.accented(forms[min(1, len(forms) - 1)])
-    return [accented, *rewriter.habitual(word), *rewriter.habitual(accented)]
 
 
 def quick_search(lexeme: Lexeme, lexicon: Lexicon, usual: Mapping[str, str]) -> list[str]:

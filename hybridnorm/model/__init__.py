@@ -67,7 +67,12 @@ class Model:
     def _compile_rules(self, compiled: Path, source: RuleSource | None = None) -> None:
         spaced = self.language.spaced
         # Without spaces, any word may come cut in pieces.
-        phrases = [key for key in self.labels.counts if not (spaced and is_word(key))]
+        phrases = [
+            key
+            for key in self.labels.counts
+            # Only an elision has a last apostrophe in its own token.
+            if not (spaced and is_word(key)) or (key[-1] == "'" and not self.language.elisions)
+        ]
         compile_rules(source or self._rule_source(), phrases, spaced, compiled)
 
     def with_entries(self, entries: Sequence[tuple[str, str, str]], scratch: Path) -> "Model":

@@ -54,6 +54,7 @@ class Bigrams:
         self._starts, self._rights = arrays["starts"].data, arrays["rights"].data
         self._counts, self._class_pairs = arrays["counts"].data, arrays["class_pairs"].data
         self._shares = arrays["shares"].data
+        self.is_empty = len(self._rights) == 0
         self.class_of, self.topic_of = arrays["classes"].data, arrays["topics"].data
 
     def associate(self, left: int, right: int) -> tuple[float, ...]:

@@ -8,6 +8,7 @@ from hybridnorm.languages import Language
 from hybridnorm.model.arrays import read_mapped
 from hybridnorm.model.database import Database
 from hybridnorm.model.index import DeleteIndex, KeyIndex
+from hybridnorm.text.letters import LetterModel
 from hybridnorm.text.sound import pronounce, read_aloud, transcribe
 from hybridnorm.text.spelling import bare, substituted, unstretched
 
@@ -88,10 +89,21 @@ class Lexicon:
     def _accents(self) -> dict[str, str]:
         return dict(zip(self._db.lines("unaccented"), self._db.lines("accented"), strict=True))
 
+    @property
+    def has_accents(self) -> bool:
+        return bool(self._accents)
+
+    @cached_property
+    def letters(self) -> LetterModel:
+        return LetterModel(self._target_list)
+
     def accented(self, word: str) -> str:
         """The word with the accents that its letters usually have in such surroundings."""
         if not self._accents or not word.isalpha() or len(plain := bare(word)) != len(word):
             return word
+        if not self.language.dictionary:
+            # Slower, but far better on words that no list has, of which there are then many.
+            return self.letters.spellings(word)[0]
         guesses = zip(word, plain, transcribe(plain, self._accents), strict=True)
         return "".join(
             guess if guess and typed == letter else typed for typed, letter, guess in guesses

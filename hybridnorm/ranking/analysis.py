@@ -10,6 +10,7 @@ import numpy as np
 
 from hybridnorm.candidates import affixes, search, splits
 from hybridnorm.candidates.rewrite import Rewriter
+from hybridnorm.candidates.unlisted import unlisted
 from hybridnorm.model import Labels, Model
 from hybridnorm.model.folder import Arrays
 from hybridnorm.model.lexicon import RARE, STANDARD, UNKNOWN, Lexeme
@@ -123,7 +124,8 @@ class Analyser:
         else:
             found = [text for texts in self.sources(key).values() for text in texts]
         if not self.model.has_rules:
-            found += search.unlisted(key, self.lexicon, self.rewriter(key))
+            found += unlisted(key, self.lexicon, rewriter := self.rewriter(key))
+            found = [text.replace(" ", rewriter.separator) for text in found]
         elif self.lexicon.get(accented := self.lexicon.accented(key)).standard:
             found.append(accented)
         return [text for text in found if text and keeps_characters(key, text, self.language)]

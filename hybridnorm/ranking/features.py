@@ -24,6 +24,8 @@ from hybridnorm.text.tokens import fold
 
 # Tenths of the log probability of three letters in a row that training never saw.
 UNSEEN_TRIGRAM = -90
+# The log probability below which a word's letters are simply gibberish.
+_LEAST_LIKELY = -60
 # No corpus has counted a user's term, so it passes for a word about this common.
 _AS_A_TERM = {"standard": STANDARD, "clean": 100, "noisy": 300, "zipf": 40}
 
@@ -136,7 +138,10 @@ class Describer:
             parts = [p if p.zipf > 40 else p._replace(**_AS_A_TERM) for p in parts]  # type: ignore[arg-type]
         rarest = min(parts, key=lambda part: (part.standard, part.zipf))
         together: tuple[float, ...] = (0, 0)
-        if len(parts) > 1 and parts[0].id and parts[1].id:
+        # A model of format 1 has no trigrams, and was trained without the substitutes.
+        if self._model.bigrams.is_empty and self._lexicon.trigrams[0]:
+            together = self._without_corpora(parts)
+        elif len(parts) > 1 and parts[0].id and parts[1].id:
             pair = self._model.bigrams.associate(parts[0].id, parts[1].id)
             together = pair[1], pair[3]  # in noisy text
         features = (
@@ -162,6 +167,12 @@ class Describer:
             "".join([part.sound or self._lexicon.pronounce(part.word) for part in parts]),
             "".join([part.word[0] for part in parts]),
         )
+
+    def _without_corpora(self, parts: list[Lexeme]) -> tuple[float, float]:
+        """In place of bigrams: how common its commonest word is, and how likely its letters are."""
+        commonest = max(part.zipf for part in parts) if len(parts) > 1 else 0
+        letters = sum(self._lexicon.letters.log_chance(part.word) for part in parts)
+        return commonest / 10, max(letters, _LEAST_LIKELY) / 5
 
     def _vouched(self, text: str, rule: Rule | None, near: neighbours.Near) -> tuple[float, ...]:
         """Which tables list the reading for this word."""
@@ -240,7 +251,7 @@ def parts_of(text: str, model: Model) -> list[Lexeme]:
     """A lexeme for each word of a reading. An elision (j', qu') is a word of its own."""
     lexicon, clitics = model.lexicon, model.language.clitics
     parts: list[Lexeme] = []
-    for word in text.split():
+    for word in text.replace("_", " ").split():
         whole = lexicon.get(word)
         if clitics and not whole.zipf:
             stem = affixes.strip_clitic(word, clitics, lexicon.targets)

@@ -10,7 +10,7 @@ from hybridnorm.languages.record import Substitutions
 PREFIX_LENGTH = 7
 DISTANCE = 2
 
-_ACCENTS_AND_JOINS = re.compile(r"[\u0300-\u036f' -]")
+_ACCENTS_AND_JOINS = re.compile(r"[\u0300-\u036f' _-]")
 # Letters that are typed plain too, though Unicode sees no accent in them.
 _PLAIN_LETTERS = str.maketrans("ıđøł", "idol")
 _STRETCH = re.compile(r"(.)\1{2,}")
@@ -20,7 +20,7 @@ _compiled = cache(re.compile)
 
 
 def bare(word: str) -> str:
-    """Without accents, apostrophes, hyphens and spaces."""
+    """Without accents, apostrophes, hyphens, underscores and spaces."""
     if word.isascii() and word.isalnum():
         return word
     return _ACCENTS_AND_JOINS.sub("", unicodedata.normalize("NFD", word)).translate(_PLAIN_LETTERS)

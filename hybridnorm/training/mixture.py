@@ -22,7 +22,7 @@ class Mixture(NamedTuple):
 
 
 # Without rules, a model is to follow the habits of its files.
-_WITHOUT_RULES = Mixture(labelled=Weight(1), corpus_line=Weight(0.01))
+_WITHOUT_RULES = Mixture(labelled=Weight(1))
 # Nearly every word of a line is an example, and most short names are some word's misspelling.
 _WITH_HOMOPHONES = Mixture(
     labelled=Weight(3),

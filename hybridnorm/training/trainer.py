@@ -19,13 +19,14 @@ from hybridnorm.training.synthetic import lines, sentences
 from hybridnorm.training.synthetic.fillers import Fillers
 from hybridnorm.training.synthetic.lines import Line
 from hybridnorm.training.synthetic.noise import Noise
+from hybridnorm.training.synthetic.slips import with_slips
 
 # How often a sentence is retyped, and one with slots.
 COPIES, COPIES_WITH_SLOTS = 3, 12
 # Chosen on held-out folds and on the dev files. Rules leave the ranker less to learn, and a
 # shipped model has to be quick, so a model without them is the larger committee.
-PRIOR, COMMITTEE = Settings(48, 10_000), Settings(64, 55_000, 4)
-RANKER = Settings(40, 90_000, 3, embedding_decay=1.5)
+PRIOR, RANKER = Settings(48, 10_000), Settings(40, 90_000, 3, embedding_decay=1.5)
+PRIOR_ALONE, COMMITTEE = Settings(48, 10_000, 3), Settings(64, 55_000, 4, embedding_decay=20)
 # Where the dictionary does not settle what is standard, labellers disagree more.
 RANKER_OF_NOISY_LABELS = Settings(40, 150_000, 3, embedding_decay=15)
 
@@ -48,18 +49,20 @@ class Trainer:
         labels: list[Labels] = [*map(counter.count, others), model.labels]
         self.folds = Folds(model, labels, counter.pairs)
         self._noise = Noise(model, files, counter.misspellings, self._random)
-        self._samples += self._from_corpora(corpora)
+        # Only the prior learns from these: how often a word is wrong is for the files to say.
+        self._slips: list[Sample] = []
         if model.has_rules:
+            self._samples += self._from_corpora(corpora)
             self._samples += self._from_rules(rules)
+        else:
+            # It is to follow the habits of its files, which lines of the corpora would blur.
+            self._slips += with_slips(self._samples, model, self._random)
 
     def _from_corpora(self, corpora: Path | None) -> Iterator[Sample]:
         model, counts, mixture = self._model, self._model.labels.counts, self._mixture
         yield from self._retyped(lines.corpus_lines(corpora, model, counts), 2, mixture.corpus_line)
-        if model.has_rules:
-            marked = lines.marked_lines(corpora, model, counts)
-            yield from self._retyped(marked, 3, mixture.marked_line)
-            foreign = lines.foreign_lines(model, self._random)
-            yield from self._retyped(foreign, 1, mixture.foreign_line)
+        yield from self._retyped(lines.marked_lines(corpora, model, counts), 3, mixture.marked_line)
+        yield from self._retyped(lines.foreign_lines(model, self._random), 1, mixture.foreign_line)
 
     def _from_rules(self, rules: Path | None) -> Iterator[Sample]:
         model, mixture = self._model, self._mixture
@@ -83,11 +86,13 @@ class Trainer:
     def learn(self, without: Container[int] = ()) -> tuple[Arrays, Arrays]:
         """The prior and the ranker, from all the messages but those of some folds."""
         samples = [sample for sample in self._samples if sample.fold not in without]
+        slips = [sample for sample in self._slips if sample.fold not in without]
 
         def asking_everything(fold: int) -> Cascade:
             return self.folds.cascade(fold, NO_PRIOR, {}, strictness=0)
 
-        prior = fit(examples.prior_examples(samples, asking_everything), PRIOR)
+        settings = PRIOR if self._model.has_rules else PRIOR_ALONE
+        prior = fit(examples.prior_examples(samples + slips, asking_everything), settings)
 
         def asking_more(fold: int) -> Cascade:
             return self.folds.cascade(fold, prior, {}, strictness=0.25)

@@ -48,7 +48,7 @@ class Typos:
         if kind == "attested" and word in self._attested:
             variants = self._attested[word]
             return random.choices(list(variants), list(variants.values()))[0], 1
-        return self.mistype(word) if kind == "finger" else self._respell(word), 1
+        return self.mistype(word) if kind == "finger" else self.respell(word), 1
 
     def _run_together(self, words: list[str]) -> tuple[str, int]:
         way = self._random.random()
@@ -81,7 +81,7 @@ class Typos:
         )
         return random.choices([slip for _, slip in slips], [weight for weight, _ in slips])[0]
 
-    def _respell(self, word: str) -> str:
+    def respell(self, word: str) -> str:
         """One or more of the learned rewrites, backwards; now and then, no vowels."""
         random = self._random
         if random.random() < 0.05:
