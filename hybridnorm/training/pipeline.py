@@ -91,9 +91,11 @@ def _build(
 
     report("Reading labels")
     as_read = [read_messages(path, model.tokenizer) for path in labelled]
+    by_file = as_read
     if rules:
-        as_read.append(list(labelled_lines(corpora, rules, model.tokenizer)))
-    by_file = conform(as_read, model) if rules else as_read
+        # Ours are conformed apart: a file that mends more would overrule what they rightly keep.
+        ours = [list(labelled_lines(corpora, rules, model.tokenizer))]
+        as_read, by_file = as_read + ours, conform(as_read, model) + conform(ours, model)
     read, messages = (list(chain.from_iterable(each)) for each in (as_read, by_file))
     if sum(message.labels != message.keys for message in messages) < LEAST_MESSAGES:
         raise UserError(
