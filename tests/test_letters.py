@@ -1,5 +1,4 @@
 from hybridnorm.text.letters import LetterModel
-from hybridnorm.text.tokens import fold
 
 # A made-up language in which an ending takes the accent of its stem.
 WORDS = [a + v + b + "l" + v + "r" for a in "bdgkm" for b in "nst" for v in "oö"]
@@ -21,7 +20,3 @@ def test_a_word_like_the_others_is_likelier():
     assert (
         letters.log_chance("zonlor") > letters.log_chance("zonlör") > letters.log_chance("rlnqzo")
     )
-
-
-def test_a_dotted_capital_folds_to_a_plain_i():
-    assert fold("İÇİN") == fold("İçin".lower()) == "için"

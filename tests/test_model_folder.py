@@ -42,7 +42,7 @@ def test_a_model_of_another_language(folder):
         Normalizer("fr", model=folder)
 
 
-@pytest.mark.parametrize("name", ["lexicon.sqlite", "rules.sqlite", "bigrams.keys.npy"])
+@pytest.mark.parametrize("name", ["lexicon.sqlite", "rules.sqlite", "bigrams.rights.npy"])
 def test_a_compiled_file_that_was_cut_short_is_rebuilt(folder, run, name):
     assert run("normalize", "--model", folder, "kelo").stdout == b"quelo\n"
     (path,) = folder.glob(f"compiled/*/{name}")

@@ -50,8 +50,8 @@ class Analysis(NamedTuple):
         """The reading that it nearly always changes to, if there is one."""
         if self.change < _SURE:
             return ""
-        log_priors = self.features[:, -1]
-        return self.readings[log_priors.argmax()] if log_priors.max() >= log(_SURE) else ""
+        log_prior, reading = max(zip(self.features[:, -1], self.readings, strict=True))
+        return reading if log_prior >= log(_SURE) else ""
 
 
 def is_common(lexeme: Lexeme) -> bool:

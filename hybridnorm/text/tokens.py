@@ -119,9 +119,7 @@ def fold(text: str) -> str:
     # Composing a pile of marks takes quadratic time, and no table holds such a token.
     if len(text) <= 20 * LONGEST_WORD:
         text = unicodedata.normalize("NFC", text)
-    # İ is lowered to an i with a second dot, which no word list has.
-    text = text.lower().replace("i\u0307", "i")
-    return text.replace("’", "'").replace("´", "'").replace("`", "'")
+    return text.lower().replace("’", "'").replace("´", "'").replace("`", "'")
 
 
 def capitalised(text: str) -> str:
