@@ -1,8 +1,12 @@
-"""How much each kind of message counts in training. All values were chosen on the dev files."""
+"""How much each kind of message counts in training, and the size of each network.
+
+All values were chosen on held-out folds and on the dev files.
+"""
 
 from typing import NamedTuple
 
 from hybridnorm.model import Model
+from hybridnorm.training.fit import Settings
 
 
 class Weight(NamedTuple):
@@ -12,27 +16,37 @@ class Weight(NamedTuple):
     caution: float = 1
 
 
-class Mixture(NamedTuple):
+class Recipe(NamedTuple):
     labelled: Weight = Weight(4)
     corpus_line: Weight = Weight(0.15, 5)
     marked_line: Weight = Weight(0.5, 9)
     foreign_line: Weight = Weight(0.15, 6)
     sentence: Weight = Weight(0.5, 3)
     sentence_with_slots: Weight = Weight(0.5, 3)
+    prior: Settings = Settings(48, 10_000)
+    ranker: Settings = Settings(40, 90_000, 3, embedding_decay=1.5)
 
 
-# Without rules, a model is to follow the habits of its files.
-_WITHOUT_RULES = Mixture(labelled=Weight(1))
+# It has more to learn from less, and need not be as quick as a shipped model.
+_WITHOUT_RULES = Recipe(
+    labelled=Weight(1),
+    prior=Settings(48, 10_000, 3),
+    ranker=Settings(64, 55_000, 4, embedding_decay=20),
+)
 # Nearly every word of a line is an example, and most short names are some word's misspelling.
-_WITH_HOMOPHONES = Mixture(
+_WITH_HOMOPHONES = Recipe(
     labelled=Weight(3),
     corpus_line=Weight(0.04, 25),
     foreign_line=Weight(0.03, 4),
     sentence_with_slots=Weight(0.5, 9),
 )
 # The corpora hold words that the labellers would change, but only they show what formal text keeps.
-_WITH_LOOSE_DICTIONARY = Mixture(
-    labelled=Weight(3), corpus_line=Weight(0.03, 25), foreign_line=Weight(0.03, 2)
+_WITH_LOOSE_DICTIONARY = Recipe(
+    labelled=Weight(3),
+    corpus_line=Weight(0.03, 25),
+    foreign_line=Weight(0.03, 2),
+    # Where the dictionary does not settle what is standard, labellers disagree more.
+    ranker=Settings(40, 150_000, 3, embedding_decay=15),
 )
 # Labelled messages are long, and few of their slips recur.
 _WITHOUT_SPACES = _WITH_LOOSE_DICTIONARY._replace(
@@ -40,11 +54,11 @@ _WITHOUT_SPACES = _WITH_LOOSE_DICTIONARY._replace(
 )
 
 
-def mixture_for(model: Model) -> Mixture:
+def recipe_for(model: Model) -> Recipe:
     if not model.has_rules:
         return _WITHOUT_RULES
     if not model.language.spaced:
         return _WITHOUT_SPACES
     if model.language.loose_dictionary:
         return _WITH_LOOSE_DICTIONARY
-    return _WITH_HOMOPHONES if model.language.homophones else Mixture()
+    return _WITH_HOMOPHONES if model.language.homophones else Recipe()
