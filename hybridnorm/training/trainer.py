@@ -42,10 +42,10 @@ class Trainer:
         # Made-up messages are in no fold, and see the counts that a user's will.
         labels: list[Labels] = [*map(counter.count, others), model.labels]
         self.folds = Folds(model, labels, counter.pairs)
-        self._noise = Noise(model, files, counter.misspellings, self._random)
         # Only the prior learns from these: how often a word is wrong is for the files to say.
         self._slips: list[Sample] = []
         if model.has_rules:
+            self._noise = Noise(model, files, counter.misspellings, self._random)
             self._samples += self._from_corpora(corpora)
             self._samples += self._from_rules(rules)
         else:
