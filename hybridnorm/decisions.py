@@ -81,7 +81,8 @@ def with_benefit_of_doubt(
     if is_noisy or len(changing) != 1 or not model.has_rules:
         return answers
     (n,) = changing
-    if questions[n].analysis.unknown:
+    # Without spaces, an unknown word is as often a piece of a name as a slip.
+    if questions[n].analysis.unknown and model.language.spaced:
         return answers
     text = questions[n].context.message.text
     is_careful = not text[0].islower() and (text[-1] in ".!?" or not model.language.punctuated)
