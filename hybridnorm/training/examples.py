@@ -26,9 +26,9 @@ _UNREACHABLE_WEIGHT = 0.3
 # more look-alikes of typos and of texting forms than real messages do. To turn one standard
 # word into another is nearly always to meddle with grammar.
 _TYPO_WEIGHT, _TEXTING_WEIGHT, _STANDARD_WEIGHT = 1.7, 1.4, 0.5
-# How much it counts to keep a word with a capital, and a form in lower case that nearly always
-# changes. Made-up lines use such a form as a name or a code far more often than people do.
-_CAPITAL_WEIGHT, _USUAL_WEIGHT = 2, 0.4
+# How much it counts to keep a word with a capital, a number, and a form in lower case that nearly
+# always changes. Made-up lines use such a form as a name or a code far more often than people do.
+_CAPITAL_WEIGHT, _NUMBER_WEIGHT, _USUAL_WEIGHT = 3, 1.6, 0.6
 # A model that follows its files is judged by ERR, where a wrong fix of a wrong word costs nothing.
 _BOLD_WEIGHT = 1.4
 _CHUNK = 2000
@@ -115,8 +115,12 @@ def _boldness(question: Question, model: Model) -> float:
 def _caution(sample: Sample, question: Question, model: Model) -> float:
     caution = sample.caution if _is_deliberate(sample, question, model) else 1
     token = question.context.message.tokens[question.first]
-    if model.has_rules and token != token.lower():
+    if not model.has_rules:
+        return caution
+    if token != token.lower():
         return caution * _CAPITAL_WEIGHT
+    if token.isdigit():
+        return caution * _NUMBER_WEIGHT
     rule = model.rules.direct.get(token)
     return caution * _USUAL_WEIGHT if rule and rule.use in ("safe", "usual") else caution
 

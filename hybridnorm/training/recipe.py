@@ -20,11 +20,11 @@ class Recipe(NamedTuple):
     labelled: Weight = Weight(4)
     corpus_line: Weight = Weight(0.15, 5)
     marked_line: Weight = Weight(0.5, 9)
-    foreign_line: Weight = Weight(0.15, 6)
+    foreign_line: Weight = Weight(0.15, 18)
     sentence: Weight = Weight(0.5, 3)
-    sentence_with_slots: Weight = Weight(0.5, 3)
+    sentence_with_slots: Weight = Weight(0.5, 6)
     prior: Settings = Settings(48, 10_000)
-    ranker: Settings = Settings(40, 90_000, 3, embedding_decay=1.5)
+    ranker: Settings = Settings(32, 90_000, 4, embedding_decay=1.5)
 
 
 # It has more to learn from less, and need not be as quick as a shipped model.
@@ -36,7 +36,7 @@ _WITHOUT_RULES = Recipe(
 # Nearly every word of a line is an example, and most short names are some word's misspelling.
 _WITH_HOMOPHONES = Recipe(
     labelled=Weight(3),
-    corpus_line=Weight(0.04, 25),
+    corpus_line=Weight(0.04, 20),
     foreign_line=Weight(0.03, 4),
     sentence_with_slots=Weight(0.5, 9),
 )
