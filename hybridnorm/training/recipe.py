@@ -18,6 +18,7 @@ class Weight(NamedTuple):
 
 class Recipe(NamedTuple):
     labelled: Weight = Weight(4)
+    labelled_line: Weight = Weight(4)
     corpus_line: Weight = Weight(0.15, 5)
     marked_line: Weight = Weight(0.5, 9)
     foreign_line: Weight = Weight(0.15, 18)
@@ -36,21 +37,28 @@ _WITHOUT_RULES = Recipe(
 # Nearly every word of a line is an example, and most short names are some word's misspelling.
 _WITH_HOMOPHONES = Recipe(
     labelled=Weight(3),
+    labelled_line=Weight(3),
     corpus_line=Weight(0.04, 20),
     foreign_line=Weight(0.03, 4),
     sentence_with_slots=Weight(0.5, 9),
 )
 # The corpora hold words that the labellers would change, but only they show what formal text keeps.
 _WITH_LOOSE_DICTIONARY = Recipe(
-    labelled=Weight(3),
+    labelled=Weight(7.5),
+    labelled_line=Weight(2.1),
     corpus_line=Weight(0.03, 25),
     foreign_line=Weight(0.03, 2),
     # Where the dictionary does not settle what is standard, labellers disagree more.
-    ranker=Settings(40, 150_000, 3, embedding_decay=15),
+    ranker=Settings(40, 150_000, 3),
 )
 # Labelled messages are long, and few of their slips recur.
-_WITHOUT_SPACES = _WITH_LOOSE_DICTIONARY._replace(
-    corpus_line=Weight(0.15, 18), sentence=Weight(1, 1.5), sentence_with_slots=Weight(1, 1.5)
+_WITHOUT_SPACES = Recipe(
+    labelled=Weight(3),
+    corpus_line=Weight(0.15, 18),
+    foreign_line=Weight(0.03, 2),
+    sentence=Weight(1, 1.5),
+    sentence_with_slots=Weight(1, 1.5),
+    ranker=Settings(40, 150_000, 3, embedding_decay=15),
 )
 
 

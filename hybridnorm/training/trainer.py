@@ -34,10 +34,16 @@ class Trainer:
         corpora: Path | None,
         rules: Path | None,
     ) -> None:
+        """With `rules`, the last of the files holds the corpus lines that they label."""
         self._model, self._recipe, self._random = model, recipe_for(model), Random(0)
         messages, folds = list(chain.from_iterable(files)), deal(files)
-        weight = self._recipe.labelled
-        self._samples = [Sample(*pair, *weight) for pair in zip(messages, folds, strict=True)]
+        ours = len(files[-1]) if rules else 0
+        weights = [self._recipe.labelled] * (len(messages) - ours)
+        weights += [self._recipe.labelled_line] * ours
+        self._samples = [
+            Sample(message, fold, *weight)
+            for message, fold, weight in zip(messages, folds, weights, strict=True)
+        ]
         others = ([m for m, n in zip(messages, folds, strict=True) if n != k] for k in range(FOLDS))
         # Made-up messages are in no fold, and see the counts that a user's will.
         labels: list[Labels] = [*map(counter.count, others), model.labels]
