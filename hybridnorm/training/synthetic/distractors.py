@@ -63,10 +63,11 @@ class Distractors:
         pools = random.choices((self._syllables, self._short_forms), (3, 1), k=random.randint(2, 3))
         return [random.choice(pool) for pool in pools if pool]
 
-    def term_like(self, token: str) -> str:
+    def term_like(self, token: str, keeps_capitals: bool) -> str:
         """Often, another term to stand where people marked one, since few of theirs look wrong."""
-        if token[0].isupper() and self._random.random() < _NUMBERED_NAME:
-            return f"{self._random.randint(1, 12)}{token}"  # as in 7Eleven
+        # Only its capital tells 7Eleven from 7days.
+        if keeps_capitals and token[0].isupper() and self._random.random() < _NUMBERED_NAME:
+            return f"{self._random.randint(1, 12)}{token}"
         pools = self._jargon, self._unseen, self._local, self._forms, ()
         (pool,) = self._random.choices(pools, (20, 8, 4, 12, 56))
         term = self._random.choice(pool) if pool else ""

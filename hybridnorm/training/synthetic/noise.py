@@ -109,7 +109,9 @@ class Noise:
             elif near_term := self._vocabulary.near_term(line, i):
                 text, label, term = near_term
                 typed.append(_Typed(text, label, gaps[stop], i in line.people, term))
-            elif i in line.terms and (term := self._distractors.term_like(tokens[i])):
+            elif i in line.terms and (
+                term := self._distractors.term_like(tokens[i], not is_careless)
+            ):
                 typed.append(_Typed(term, fold(term), gaps[stop], is_entity=True))
             elif not runs[i]:
                 typed.append(_Typed(tokens[i], clean.labels[i], gaps[stop], i in line.entities))
