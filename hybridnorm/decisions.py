@@ -20,7 +20,7 @@ _PHRASE_WINS = 0.5
 # How many times the usual odds a message's only change needs, if the writer took care or not.
 _CAREFUL_ODDS, _CASUAL_ODDS = 3, 1.3
 # Training offers terms beside far more names that must stay than a real vocabulary meets.
-_TERM_ODDS = 10
+_TERM_ODDS, _CAPITAL_TERM_ODDS = 30, 10
 # The odds that another ending of a standard word needs to be right 95 times in 100.
 _ENDING_ODDS = 2.5
 # Below 1, so that a threshold of 1 leaves only the user's own phrases.
@@ -59,12 +59,13 @@ def decide(
 
 
 def favouring_terms(question: Question, chances: list[float], terms: Container[str]) -> list[float]:
-    """An unknown word in lower case is likelier a typo of the user's term than a name."""
+    """An unknown word is likelier a typo of the user's term than a name, most in lower case."""
     context, first, _, analysis = question
-    if not analysis.unknown or not context.message.tokens[first].islower():
+    if not analysis.unknown:
         return chances
+    factor = _TERM_ODDS if context.message.tokens[first].islower() else _CAPITAL_TERM_ODDS
     odds = [
-        chance * _TERM_ODDS if fold(reading) in terms else chance
+        chance * factor if fold(reading) in terms else chance
         for reading, chance in zip(analysis.readings, chances, strict=True)
     ]
     return _as_chances(odds)
