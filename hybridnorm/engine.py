@@ -4,6 +4,7 @@ import os
 import threading
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hybridnorm.cascade import Cascade
 from hybridnorm.errors import UserError
@@ -15,12 +16,14 @@ from hybridnorm.model.derived import derive
 from hybridnorm.model.folder import MANIFEST, check_files, read_arrays, read_json, read_manifest
 from hybridnorm.model.migration import migrated
 from hybridnorm.paths import DATA, RULES
-from hybridnorm.prose.style import Prose
 from hybridnorm.ranking.analysis import Analyser
 from hybridnorm.ranking.lookup import Analyses
 from hybridnorm.ranking.network import for_use
 from hybridnorm.ranking.ranker import Ranker
 from hybridnorm.ranking.stored import StoredAnalyses, store_analyses
+
+if TYPE_CHECKING:
+    from hybridnorm.prose.style import Prose
 
 _lock = threading.Lock()
 if hasattr(os, "register_at_fork"):
@@ -48,7 +51,9 @@ class Engine:
         store_analyses(self.analyser(), compiled)
 
     @cached_property
-    def prose(self) -> Prose:
+    def prose(self) -> "Prose":
+        from hybridnorm.prose.style import Prose  # slow to import, and most runs never need it
+
         model = self.model
         statistics = read_json(model.folder, "prose")
         return Prose(statistics, model.rules.prose, model.rules.words, model.tokenizer)

@@ -37,13 +37,13 @@ NO_LABELS = [
 @pytest.mark.parametrize("label", LABELS)
 def test_a_label_is_found_on_any_line(label):
     text = f"{label} do this: now\r\n{label}"
-    assert SPEAKER.findall(text) == [label, label]
-    assert re.findall(SPEAKER.pattern, text, re.VERBOSE) == [label, label]
+    assert re.findall(SPEAKER, text) == [label, label]
+    assert re.findall(SPEAKER, text, re.VERBOSE) == [label, label]
 
 
 @pytest.mark.parametrize("text", NO_LABELS)
 def test_other_colons_make_no_label(text):
-    assert not SPEAKER.search(text)
+    assert not re.search(SPEAKER, text)
 
 
 @pytest.mark.parametrize(

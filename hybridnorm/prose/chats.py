@@ -9,7 +9,7 @@ from hybridnorm.prose.sentences import Sentence
 from hybridnorm.text.speakers import SPEAKER, STAMP, TIME
 from hybridnorm.text.tokens import Message
 
-_LABEL = re.compile(f"{SPEAKER.pattern}|{STAMP.pattern}")
+_LABEL, _TIME = re.compile(f"{SPEAKER}|{STAMP}"), re.compile(TIME)
 _NAME_PART = re.compile(r"\w[\w'’-]*")
 _LONGEST_NAME = 3
 
@@ -42,7 +42,7 @@ def is_name_or_time(message: Message, sentence: Sentence, casing: Casing) -> boo
     if not (starts_line and ends_line):
         return False
     start, end = message.span(first, stop)
-    rest, times = TIME.subn(" ", message.text[start:end])
+    rest, times = _TIME.subn(" ", message.text[start:end])
     words = _NAME_PART.findall(rest)
     if len(words) > _LONGEST_NAME:
         return False
@@ -51,6 +51,6 @@ def is_name_or_time(message: Message, sentence: Sentence, casing: Casing) -> boo
     if times or any(map(casing.is_name, words)):
         return True
     # Common words with capitals are a name above a time (Mum), or if one may be (Mark Brown).
-    above_time = stop < len(message.tokens) and TIME.match(message.text, end + len(gaps[stop]))
+    above_time = stop < len(message.tokens) and _TIME.match(message.text, end + len(gaps[stop]))
     all_ordinary = all(casing.is_ordinary(word.lower()) for word in words)
     return bool(above_time) or (len(words) > 1 and not all_ordinary)

@@ -43,7 +43,7 @@ _PLAIN = (
 )
 
 PATTERNS = (
-    Pattern("speaker", "Wen Yu:", rf"(?<![^\n])(?:{SPEAKER.pattern})"),
+    Pattern("speaker", "Wen Yu:", rf"(?<![^\n])(?:{SPEAKER})"),
     Pattern("block of code", "```pls `u` thx```", r"```(?s:.*?)```|``(?s:.+?)``"),
     Pattern("code in backticks", "`pls thx`", r"`++[^`]++`++"),
     Pattern(

@@ -2,10 +2,9 @@
 
 What the app itself wrote, such as `Wen Yu left`, counts as a label too.
 
-The patterns have no groups and no bare spaces, so that a verbose pattern can include them.
+The patterns are left uncompiled, and have no groups and no bare spaces, so that others, also
+verbose ones, can include them.
 """
-
-import re
 
 # Phones put a no-break space before "pm".
 _SPACE = r"[ \u00a0\u202f]"
@@ -27,9 +26,9 @@ _CONTACT = r"[^\s:][^\n:]{0,59}"
 _LINE_START = r"(?<![^\n])[\u200e\ufeff]?"
 
 # A time of day or a date, or both.
-TIME = re.compile(rf"{_DATE_AND_TIME}|{_TIME}|{_DATE}")
+TIME = rf"{_DATE_AND_TIME}|{_TIME}|{_DATE}"
 # A time stamp at a line's start, with or without a name after it.
-STAMP = re.compile(_LINE_START + _STAMP)
+STAMP = _LINE_START + _STAMP
 _LINE_END = r"(?![^\r\n])"
 _DAY = r"(?:Today|Yesterday)[ ]at[ ]"
 # WhatsApp's words in a message's place: iOS marks them, and Android names an attached file.
@@ -46,4 +45,4 @@ _LABELS = (
     rf"{_NAME}(?:[ ]—[ ]|\r?\n[ ]*+)(?:{_DATE_AND_TIME}|(?:{_DAY})?{_TIME}){_LINE_END}",
 )
 # A whole label at a line's start, up to and including its colon if it has one.
-SPEAKER = re.compile(rf"{_LINE_START}(?:{'|'.join(_LABELS)})")
+SPEAKER = rf"{_LINE_START}(?:{'|'.join(_LABELS)})"
