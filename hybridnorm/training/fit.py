@@ -60,7 +60,7 @@ def _fit_one(examples: Examples, settings: Settings, seed: int) -> Arrays:
     for step in trange(steps, desc="fitting", disable=None, leave=False):
         batch = _drawn(everything, draws[step], starts, scalings, random)
         gradients = _gradients(net, batch, answers[draws[step]])
-        adam.step(gradients, _RATE * min((step + 1) / 50, 1 - step / steps))
+        adam.step(gradients, _RATE * rate_share(step, steps))
     # Fold the scaling into the first layer, so that run time feeds it plain features.
     for name, (mean, scale) in scalings.items():
         net[name] *= scale[:, None]
@@ -69,6 +69,11 @@ def _fit_one(examples: Examples, settings: Settings, seed: int) -> Arrays:
         expected = net["embeddings"][:-1] * (1 - _EMBEDDING_DROPOUT)
         net["embeddings"] = (np.round(expected / _EMBEDDING_STEP) * _EMBEDDING_STEP).astype("f2")
     return net
+
+
+def rate_share(step: int, steps: int) -> float:
+    """The share of the learning rate to use: it rises quickly, then falls to nothing."""
+    return min((step + 1) / 50, 1 - step / steps)
 
 
 def _scaling(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -147,17 +152,17 @@ def _gradients(net: Arrays, batch: Batch, answers: np.ndarray) -> Arrays:
         "b1": d_first.sum(0),
     }
     if sees_message:
-        d_shared = _picks(np.arange(len(first)), sizes, len(first)) @ d_first
+        d_shared = picking(np.arange(len(first)), sizes, len(first)) @ d_first
         gradients["w_situation"] = batch.situations.T @ d_shared
         slots = np.concatenate([batch.reading_slots.ravel(), batch.situation_slots.ravel()])
         widths = [batch.reading_slots.shape[1], batch.situation_slots.shape[1]]
-        picks = _picks(slots, np.repeat(widths, [len(first), len(sizes)]), EMBEDDINGS + 1)
+        picks = picking(slots, np.repeat(widths, [len(first), len(sizes)]), EMBEDDINGS + 1)
         gradients["embeddings"] = picks.T @ np.concatenate([d_first, d_shared])
         gradients["embeddings"][-1] = 0
     return gradients
 
 
-def _picks(columns: np.ndarray, per_row: np.ndarray, width: int) -> csr_array:
+def picking(columns: np.ndarray, per_row: np.ndarray, width: int) -> csr_array:
     """A matrix with ones in these columns, so many in each row."""
     row_starts = np.concatenate([[0], np.cumsum(per_row)])
     return csr_array(

@@ -3,12 +3,11 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.special import softmax
 
 from hybridnorm.model.folder import Arrays
 from hybridnorm.prose.network import MARKS, OUTSIDE, UNKNOWN, WEIGHT_STEP, WINDOW, layers
-from hybridnorm.training.fit import Adam
+from hybridnorm.training.fit import Adam, picking, rate_share
 
 _EMBEDDING, _FIRST_LAYER, _SECOND_LAYER = 24, 128, 32
 _BATCH, _RATE, _DECAY, _EMBEDDING_DECAY = 512, 0.004, 0.1, 0.5
@@ -43,7 +42,7 @@ def fit_network(examples: Examples, rows: int) -> dict[str, Any]:
         read = examples.windows[drawn]
         read[(random.random(read.shape) < _WORD_DROPOUT) & (read != OUTSIDE)] = UNKNOWN
         gradients = _gradients(net, read, examples.sources[drawn], examples.marks[drawn])
-        adam.step(gradients, _RATE * min((step + 1) / 50, 1 - step / steps))
+        adam.step(gradients, _RATE * rate_share(step, steps))
     net["b1"] += net.pop("sources")[0]
     return {name: np.round(array / WEIGHT_STEP).astype(int).tolist() for name, array in net.items()}
 
@@ -86,7 +85,4 @@ def _gradients(net: Arrays, read: np.ndarray, sources: np.ndarray, marks: np.nda
 
 def _sum_by_row(gradients: np.ndarray, rows: np.ndarray, size: int) -> np.ndarray:
     """The gradient of a table, from those of the rows that were looked up in it."""
-    picks = csr_array(
-        (np.ones(len(rows), np.float32), rows, np.arange(len(rows) + 1)), (len(rows), size)
-    )
-    return picks.T @ gradients
+    return picking(rows, np.ones(len(rows), int), size).T @ gradients
