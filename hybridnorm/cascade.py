@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from math import log
 
 from hybridnorm.candidates.vocabulary import Vocabulary
 from hybridnorm.decisions import choose, decide, favouring_terms, with_benefit_of_doubt
+from hybridnorm.model.bigrams import EDGE
+from hybridnorm.model.lexicon import STANDARD
 from hybridnorm.overrides import Overrides
 from hybridnorm.ranking.analysis import Analysis
 from hybridnorm.ranking.lookup import Analyses
@@ -16,8 +19,10 @@ from hybridnorm.text.spelling import substituted
 from hybridnorm.text.tokens import Message, fold, is_word
 
 THRESHOLD = 0.5
-# The confidence of an entry marked safe; docs/accuracy.md sets it beside the dev files' labels.
+# The confidence of a change that is not weighed; docs/accuracy.md sets it beside the dev files.
 SAFE = 0.98
+# Log odds of staying that spare the ranker over half its French questions, and lose 0.3% of edits.
+_FITS = 4
 
 
 class Cascade:
@@ -72,7 +77,7 @@ class Cascade:
                 changes.append(change)
                 settled.update(range(i, change.stop))
             elif word.replacement:
-                changes.append(Change(i, i + 1, word.replacement, "direct", SAFE))
+                changes.append(Change(i, i + 1, word.replacement, word.stage, SAFE))
             elif word.is_open:
                 questions += self._questions(context, i)
         return changes, questions
@@ -128,12 +133,17 @@ class Cascade:
 
     def _suggest(self, token: str, key: str) -> Word:
         """The readings that SymSpell, the other sources and the user's vocabulary propose."""
-        return Word(token, key, self.analyses.of_token(token, key, self.vocabulary), self.model)
+        terms = self.vocabulary.near(key) if self.vocabulary else {}
+        if token == key and not terms and (text := self.analyses.sure_correction(key)):
+            return Word(token, key, self.analyses.as_read(text), self.model, text, "suggestion")
+        return Word(token, key, self.analyses.of_token(token, key, terms), self.model)
 
     def _questions(self, context: Context, i: int) -> list[Question]:
         """About an open word, and about joining it to a neighbour if it was broken apart."""
         message, words = context.message, context.words
         analysis, known = words[i].analysis, self.model.lexicon.targets
+        if analysis.standard == STANDARD and self._fits(words, i):
+            return []
         questions = [Question(context, i, i + 1, analysis)] if analysis.readings else []
         for first in range(max(i - 1, 0), min(i + 1, len(words) - 1)):
             left, right = words[first].key, words[first + 1].key
@@ -142,3 +152,14 @@ class Cascade:
                 if joined.readings:
                     questions.append(Question(context, first, first + 2, joined))
         return questions
+
+    def _fits(self, words: list[Word], i: int) -> bool:
+        """Whether a word that seldom changes goes so well with its neighbours that it stays."""
+        analysis = words[i].analysis
+        if analysis.change >= 0.5 or not self.model.has_rules:
+            return False
+        before = words[i - 1].analysis.last if i else EDGE
+        after = words[i + 1].analysis.first if i + 1 < len(words) else EDGE
+        affinity = self.model.bigrams.affinity
+        odds = (1 - analysis.change) / (analysis.change + 0.005)
+        return log(odds) + affinity(before, analysis.first) + affinity(analysis.last, after) > _FITS

@@ -37,7 +37,7 @@ def test_only_the_lines_that_a_row_names_are_read(tmp_path):
     assert {each.message.text: each.labels[0] for each in found} == {mended: "the", kept: "teh"}
 
 
-@pytest.mark.parametrize("path", sorted(RULES.glob("*/labels/*.tsv")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(RULES.glob("*/labels/*-*.tsv")), ids=lambda path: path.stem)
 def test_the_shipped_rows_are_well_formed(path):
     change = r"[^>;#]+(#\d+)?>[^>;]+"
     row = re.compile(rf"[0-9a-f]{{8}}(\t{change}(; {change})*)?")

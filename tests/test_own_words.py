@@ -45,6 +45,11 @@ def test_a_vocabulary_is_no_override(taught, text):
     assert taught.normalize(text) == text
 
 
+def test_an_everyday_word_gains_nothing_from_being_a_term():
+    text = "i cannot find my oder number and it offen happens"
+    assert Normalizer(vocabulary=["offer", "over"]).explain(text) == Normalizer().explain(text)
+
+
 def test_a_vocabulary_stays_with_its_normalizer(taught):
     assert taught.normalize("is zentiro down") != Normalizer().normalize("is zentiro down")
     assert pickle.loads(pickle.dumps(taught)).normalize("is zentiro down") == "is Zentrio down"

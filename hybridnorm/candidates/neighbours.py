@@ -27,3 +27,8 @@ def unpack(packed: str) -> Near:
         return {}
     rows = (row.split(":") for row in packed.split("|"))
     return {word: Neighbour(int(similarity), int(sources)) for word, similarity, sources in rows}
+
+
+def listed(packed: str) -> list[str]:
+    """The words that a list gives this one as a misspelling of."""
+    return [word for word, neighbour in unpack(packed).items() if neighbour.sources & LISTED]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
-from itertools import combinations, groupby
+from itertools import combinations
 from math import log
 
 from rapidfuzz.distance import Levenshtein
@@ -22,18 +22,19 @@ _SINGLES, _PAIRED = 24, 9
 def differences(word: str, standard: str) -> Iterator[list[tuple[str, str]]]:
     """Each place where the two differ, as rewrites that hold both, one or no neighbours."""
     a, b = f"^{word}$", f"^{standard}$"
-    blocks = Levenshtein.opcodes(a, b).as_list()
-    for same, group in groupby(blocks, key=lambda block: block[0] == "equal"):
-        if not same:
-            run = list(group)
-            i, j, k, m = run[0][1], run[-1][2], run[0][3], run[-1][4]
-            before, old, new, after = a[max(i - 1, 0) : i], a[i:j], b[k:m], a[j : j + 1]
+    i = k = 0
+    # The differences lie between the blocks that match, of which the first and last hold ^ and $.
+    for kind, j, block_end, m, other_end in Levenshtein.opcodes(a, b).as_list():
+        if kind != "equal":
+            continue
+        if j or m:
             yield [
-                (before + old + after, before + new + after),
-                (before + old, before + new),
-                (old + after, new + after),
-                (old, new),
+                (a[i - 1 : j + 1], b[k - 1 : m + 1]),
+                (a[i - 1 : j], b[k - 1 : m]),
+                (a[i : j + 1], b[k : m + 1]),
+                (a[i:j], b[k:m]),
             ]
+        i, k = block_end, other_end
 
 
 def pieces(word: str) -> Iterator[tuple[int, str]]:
@@ -127,7 +128,7 @@ class Rewriter:
         for rules in differences(word, standard):
             there = back = _UNSEEN * (1 + max(map(len, rules[-1])) / 2)
             for old, new in rules:
-                if old in self.rewrites and (odds := self.rewrites[old].get(new)):
-                    there, back = max(there, odds[0]), max(back, odds[1])
+                if (news := self.rewrites.get(old)) and new in news:
+                    there, back = max(there, news[new][0]), max(back, news[new][1])
             forward, backward, count = forward + there, backward + back, count + 1
         return forward, backward, count

@@ -14,6 +14,8 @@ from hybridnorm.text.tokens import Message, fold
 # A shorter term is one slip from too many other words. From the second length on, two may be.
 _ONE_SLIP, _TWO_SLIPS = 4, 9
 _PROPOSED = 3
+# How many of a language's commonest words count as everyday ones.
+_EVERYDAY = 3000
 
 
 class Vocabulary:
@@ -29,7 +31,7 @@ class Vocabulary:
         # One slip leaves either the first two letters of a word or the last two.
         self._filed: dict[tuple[int, str, str], list[str]] = defaultdict(list)
         for key in self.spellings:
-            if len(key) >= _ONE_SLIP:
+            if len(key) >= _ONE_SLIP and not _is_everyday(self.spellings[key], lexicon):
                 self._filed[len(key), key[:2], ""].append(key)
                 self._filed[len(key), "", key[-2:]].append(key)
 
@@ -68,3 +70,8 @@ class Vocabulary:
                 if len(term) == size:
                     return change._replace(text=term[change.first - first])
         return change
+
+
+def _is_everyday(term: str, lexicon: Lexicon) -> bool:
+    """Such a word is proposed anyway, and as a term it would beat its like: orfer, offer, order."""
+    return lexicon.targets.get(term, _EVERYDAY) < _EVERYDAY

@@ -57,6 +57,10 @@ class Bigrams:
         self.is_empty = len(self._rights) == 0
         self.class_of, self.topic_of = arrays["classes"].data, arrays["topics"].data
 
+    def affinity(self, left: int, right: int) -> float:
+        """The log of how much oftener than by chance clean text has the two side by side."""
+        return self.associate(left, right)[2]
+
     def associate(self, left: int, right: int) -> tuple[float, ...]:
         """For two word numbers, and in both corpora: their log count, its log ratio to the count
         that chance would give, and the same ratio for the two words' classes."""

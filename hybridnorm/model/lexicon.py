@@ -75,11 +75,11 @@ class Lexicon:
         return KeyIndex(read_mapped(self._compiled, "similar"), self._target_list)
 
     @cached_property
-    def trigrams(self) -> tuple[dict[str, int], dict[str, int]]:
+    def trigrams(self) -> dict[str, tuple[int, int]]:
         """Tenths of the log probability of each run of three letters, in words and in names."""
         runs = self._db.lines("trigrams")
         in_words, in_names = (map(int, self._db.lines(name)) for name in ("in_words", "in_names"))
-        return dict(zip(runs, in_words, strict=True)), dict(zip(runs, in_names, strict=True))
+        return dict(zip(runs, zip(in_words, in_names, strict=True), strict=True))
 
     @cached_property
     def _sounds(self) -> dict[str, str]:

@@ -36,9 +36,12 @@ def _from_format_1(old: Path, manifest: Manifest, new: Path) -> None:
     labels["counts"] = labels.pop("labels")
     files.write_json(new, "labels", labels)
 
-    prior = files.read_arrays(old, "prior")
+    prior, ranker = files.read_arrays(old, "prior"), files.read_arrays(old, "ranker")
+    if not len(bigrams["steps"]):
+        # A reading's two bigram features were always 0 then, and now hold something else.
+        prior["w1"][_WORD : _WORD + 2] = ranker["w1"][_WORD : _WORD + 2] = 0
     files.write_arrays(new, "prior", prior | {"w1": _widened(prior["w1"])})
-    files.write_arrays(new, "ranker", _ranker(files.read_arrays(old, "ranker")))
+    files.write_arrays(new, "ranker", _ranker(ranker))
 
     files.write_json(new, "prose", files.read_json(old, "usage"))
     if "segments.json.xz" in manifest.files:

@@ -23,7 +23,7 @@ from hybridnorm.text.tokens import fold, is_word
 
 # Out of context, a reading less likely than the first is not worth weighing in context, and nor is
 # a word less likely than the second to change at all.
-LEAST_PRIOR, LEAST_CHANGE = 0.01, 0.03
+LEAST_PRIOR, LEAST_CHANGE = 0.01, 0.06
 # The prior from which a reading is taken as meant, where no context can be asked.
 _SURE = 0.8
 # Ten times the Zipf frequency from which a word counts as common, and as never respelt.

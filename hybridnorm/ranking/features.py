@@ -6,7 +6,9 @@ Trained weights refer to features by place, so a new feature goes at the end of 
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
+from itertools import repeat
 from math import log1p
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -18,16 +20,20 @@ from hybridnorm.model import Model
 from hybridnorm.model.bigrams import SPECIAL, bigram_form
 from hybridnorm.model.lexicon import RARE, STANDARD, Lexeme
 from hybridnorm.model.rules import Rule
-from hybridnorm.model.weights import PAIR_WIDTH, WIDTH, WORD_WIDTH
+from hybridnorm.model.weights import PAIR_WIDTH
+from hybridnorm.ranking.network import matrix
 from hybridnorm.text.spelling import adjacent_keys, bare, skeleton, squeezed, trigrams, unstretched
 from hybridnorm.text.tokens import fold
 
 # Tenths of the log probability of three letters in a row that training never saw.
-UNSEEN_TRIGRAM = -90
+_UNSEEN_TRIGRAM = (-90, -90)
 # The log probability below which a word's letters are simply gibberish.
 _LEAST_LIKELY = -60
 # No corpus has counted a user's term, so it passes for a word about this common.
 _AS_A_TERM = {"standard": STANDARD, "clean": 100, "noisy": 300, "zipf": 40}
+_FAMILIARITY = attrgetter("standard", "zipf")
+# The features of the pair, where the reading is the word itself.
+_AS_TYPED = (1, *[0] * (PAIR_WIDTH - 1))
 
 
 class Evidence(NamedTuple):
@@ -46,6 +52,8 @@ class Reading(NamedTuple):
     # The bigram numbers of its first and its last word.
     ends: tuple[int, int]
     features: tuple[float, ...]
+    # Whether the dictionary has each of its words.
+    is_listed: bool
     letters: str
     squeezed: str
     skeleton: str
@@ -70,32 +78,36 @@ class Describer:
         readings = [self._reading(text, text in evidence.terms) for text in texts]
         forms, near = unstretched(lexeme.word), neighbours.unpack(lexeme.neighbours)
         total = sum(evidence.labels.values()) + 0.5
-        rows = []
+        of_word = self._word(lexeme, forms[0], readings[0], evidence, near)
+        numbers: list[float] = []
         for text, reading in zip(texts, readings, strict=True):
             count = evidence.labels.get(text, 0)
-            row: tuple[float, ...] = (log1p(count), count / total)
+            numbers += of_word
+            numbers += reading.features
+            numbers += (log1p(count), count / total)
             if text == lexeme.word:
-                row += (True, *(0,) * (PAIR_WIDTH - 1))
+                numbers += _AS_TYPED
             else:
-                row += self._vouched(text, evidence.rule, near)
-                row += self._likeness(forms[0], text, readings[0], reading, lexeme.sound)
-                row += rewriter.score(forms[0], text)
-                row += self._relation(lexeme, forms, text, reading, evidence)
-            rows.append(reading.features + row)
-        features = np.zeros((len(rows), WIDTH), np.float16)
-        features[:, :WORD_WIDTH] = self._word(lexeme, forms[0], readings[0].letters, evidence, near)
-        # The last column is for the log of the reading's prior.
-        features[:, WORD_WIDTH:-1] = rows
+                numbers += self._vouched(text, evidence.rule, near)
+                numbers += self._likeness(forms[0], text, readings[0], reading, lexeme.sound)
+                numbers += rewriter.score(forms[0], text)
+                numbers += self._relation(lexeme, forms, text, reading, evidence)
+            numbers.append(0)  # the place for the log of the reading's prior
+        features = matrix(numbers, np.float32, len(texts))
         return [reading.ends for reading in readings], features
 
     def _word(
-        self, lexeme: Lexeme, short: str, letters: str, evidence: Evidence, near: neighbours.Near
+        self,
+        lexeme: Lexeme,
+        short: str,
+        as_typed: Reading,
+        evidence: Evidence,
+        near: neighbours.Near,
     ) -> tuple[float, ...]:
-        word, labels, rule = lexeme.word, evidence.labels, evidence.rule
+        word, letters, labels, rule = lexeme.word, as_typed.letters, evidence.labels, evidence.rule
         total, runs = sum(labels.values()), trigrams(short)
-        in_words, in_names = (
-            [table.get(run, UNSEEN_TRIGRAM) for run in runs] for table in self._lexicon.trigrams
-        )
+        odds = map(self._lexicon.trigrams.get, runs, repeat(_UNSEEN_TRIGRAM))
+        in_words, in_names = zip(*odds, strict=True)
         return (
             min(len(short), 12),
             len(word) == 1,
@@ -116,7 +128,7 @@ class Describer:
             "-" in word or "/" in word,
             "'" in word,
             " " in word,
-            all(part.standard for part in parts_of(word, self._model)),
+            as_typed.is_listed,
             log1p(total),
             (total - labels.get(word, 0)) / (total + 0.5),
             bool(rule and rule.readings),
@@ -136,10 +148,9 @@ class Describer:
         parts = parts_of(text, self._model)
         if is_term:
             parts = [p if p.zipf > 40 else p._replace(**_AS_A_TERM) for p in parts]  # type: ignore[arg-type]
-        rarest = min(parts, key=lambda part: (part.standard, part.zipf))
+        rarest = min(parts, key=_FAMILIARITY)
         together: tuple[float, ...] = (0, 0)
-        # A model of format 1 has no trigrams, and was trained without the substitutes.
-        if self._model.bigrams.is_empty and self._lexicon.trigrams[0]:
+        if self._model.bigrams.is_empty:
             together = self._without_corpora(parts)
         elif len(parts) > 1 and parts[0].id and parts[1].id:
             pair = self._model.bigrams.associate(parts[0].id, parts[1].id)
@@ -161,6 +172,7 @@ class Describer:
         return Reading(
             ends_of(text, parts),
             features,
+            rarest.standard >= RARE,
             letters,
             squeezed(letters),
             skeleton(letters, self._language.vowels),
@@ -218,7 +230,7 @@ class Describer:
     ) -> tuple[float, ...]:
         """The ways in which the word may have been made from the reading."""
         word, class_of = lexeme.word, self._model.bigrams.class_of
-        plain = [form for form in forms if form != word]
+        plain = forms[1:] if forms[0] == word else forms
         rule, plurals = evidence.rule, self._language.plurals
         return (
             lexeme.id > 0 and class_of[lexeme.id] == class_of[reading.ends[0]],

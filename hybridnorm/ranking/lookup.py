@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
+from hybridnorm.candidates.neighbours import listed
 from hybridnorm.candidates.search import symspell
-from hybridnorm.candidates.vocabulary import Vocabulary
 from hybridnorm.model import Model
 from hybridnorm.model.bigrams import SPECIAL, bigram_form
 from hybridnorm.model.lexicon import STANDARD, UNKNOWN
@@ -15,6 +15,8 @@ from hybridnorm.text.tokens import fold
 # An unknown word with capitals is an acronym up to the first length, and may be a misspelling
 # that is more than one edit away from the second on.
 _ACRONYM, _LONG = 3, 8
+# A shorter word may be anyone's code or initials, whatever a list says.
+_NO_CODE = 5
 
 
 class Analyses:
@@ -38,11 +40,20 @@ class Analyses:
             return found
         return self.analyser().analyse(key)
 
-    def of_token(self, token: str, key: str, vocabulary: Vocabulary | None) -> Analysis:
+    def sure_correction(self, key: str) -> str:
+        """The one reading of a listed misspelling that is no name, code or foreign word, or ""."""
+        lexeme = self.model.lexicon.get(key)
+        text = lexeme.shortlist
+        # Words that run together may be an identifier.
+        if not text or " " in text or lexeme.standard or lexeme.foreign or len(key) < _NO_CODE:
+            return ""
+        is_sure = self.model.has_rules and listed(lexeme.neighbours) == [text]
+        return self.model.lexicon.cased(text) if is_sure else ""
+
+    def of_token(self, token: str, key: str, terms: Mapping[str, str]) -> Analysis:
         """The same for a word as it was typed, and with the user's terms that are near it."""
         lexeme = self.model.lexicon.get(key)
-        terms = vocabulary.near(key) if vocabulary and lexeme.standard != STANDARD else None
-        if terms and self.analyser().is_open(key):
+        if terms and lexeme.standard != STANDARD and self.analyser().is_open(key):
             return self.analyser().analyse(key, terms)
         if token == token.lower():
             return self.of(key)

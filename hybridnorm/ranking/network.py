@@ -1,5 +1,6 @@
 """The forward pass of the small networks that score a reading."""
 
+from collections.abc import Sequence
 from math import exp
 from typing import NamedTuple
 
@@ -7,7 +8,8 @@ import numpy as np
 
 from hybridnorm.model.folder import Arrays
 
-_LARGEST_BYTE = 127
+# numpy would turn a plain 0 into an array at every call.
+_ZERO = np.zeros((), np.float32)
 
 
 class Batch(NamedTuple):
@@ -23,29 +25,34 @@ class Batch(NamedTuple):
     sizes: np.ndarray
 
 
+def matrix(numbers: Sequence[float], kind: type, rows: int) -> np.ndarray:
+    """numpy makes an array far quicker from a flat list than from a list of rows."""
+    return np.fromiter(numbers, kind, len(numbers)).reshape(rows, -1)
+
+
 def prior_layers(weights: Arrays, features: np.ndarray) -> list[np.ndarray]:
     """Both hidden layers and the scores, of readings on their own."""
-    return _from_first(weights, features @ weights["w1"] + weights["b1"])
+    return _from_first(weights, features.dot(weights["w1"]) + weights["b1"])
 
 
 def ranker_layers(weights: Arrays, batch: Batch) -> list[np.ndarray]:
     """Both hidden layers and the scores, of readings in their messages."""
     embeddings = weights["embeddings"]
-    shared = batch.situations @ weights["w_situation"]
+    shared = batch.situations.dot(weights["w_situation"])
     shared += weights["b1"]
-    shared += np.add.reduce(embeddings.take(batch.situation_slots.T, 0), dtype=np.float32)
-    first = batch.features @ weights["w1"]
-    first += np.add.reduce(embeddings.take(batch.reading_slots.T, 0), dtype=np.float32)
+    shared += np.add.reduce(embeddings.take(batch.situation_slots.T, 0))
+    first = batch.features.dot(weights["w1"])
+    first += np.add.reduce(embeddings.take(batch.reading_slots.T, 0))
     first += shared.repeat(batch.sizes, 0)
     return _from_first(weights, first)
 
 
 def _from_first(weights: Arrays, first: np.ndarray) -> list[np.ndarray]:
-    np.maximum(first, 0, out=first)
-    second = first @ weights["w2"]
+    np.maximum(first, _ZERO, out=first)
+    second = first.dot(weights["w2"])
     second += weights["b2"]
-    np.maximum(second, 0, out=second)
-    return [first, second, second @ weights["w3"]]
+    np.maximum(second, _ZERO, out=second)
+    return [first, second, second.dot(weights["w3"])]
 
 
 def softmax(scores: list[float]) -> list[float]:
@@ -60,15 +67,9 @@ def for_use(weights: Arrays) -> Arrays:
     """The weights in the types that they are used in.
 
     The last digits of a matrix product depend on the size of the batch. In double precision they
-    are too small to change an answer.
+    are too small to change an answer. The embeddings are large, and are only added up.
     """
-    ready = {name: array.astype(float) for name, array in weights.items()}
-    if "embeddings" in ready:
-        # They are large, and quickest to add up as bytes. The first layer is scaled up until they
-        # fill a byte, and the second scales it down again.
-        scale = _LARGEST_BYTE / (np.abs(ready["embeddings"]).max() or 1)
-        for name in ("embeddings", "w1", "w_situation", "b1"):
-            ready[name] *= scale
-        ready["w2"] /= scale
-        ready["embeddings"] = ready["embeddings"].round().astype(np.int8)
-    return ready
+    return {
+        name: array.astype(np.float32 if name == "embeddings" else np.float64)
+        for name, array in weights.items()
+    }

@@ -12,7 +12,7 @@ from hybridnorm.model.bigrams import EDGE
 from hybridnorm.model.folder import Arrays
 from hybridnorm.model.weights import BIGRAM_WIDTH, FIRST_ROW
 from hybridnorm.ranking.analysis import Analysis
-from hybridnorm.ranking.network import Batch, ranker_layers, softmax
+from hybridnorm.ranking.network import Batch, matrix, ranker_layers, softmax
 from hybridnorm.ranking.word import Word
 from hybridnorm.text.shapes import SHAPES
 from hybridnorm.text.tokens import Message
@@ -71,7 +71,6 @@ class Ranker:
                 row += size
 
     def describe(self, questions: Sequence[Question]) -> Batch:
-        # Flat lists, since numpy makes an array far quicker from one than from a list of rows.
         bigrams: list[float] = []
         reading_slots: list[int] = []
         situations: list[float] = []
@@ -102,10 +101,10 @@ class Ranker:
 
         features = np.concatenate([question.analysis.features for question in questions])
         return Batch(
-            np.concatenate((features, _matrix(bigrams, float, len(features))), 1),
-            _matrix(reading_slots, int, len(features)),
-            _matrix(situations, float, len(questions)),
-            _matrix(situation_slots, int, len(questions)),
+            np.concatenate((features, matrix(bigrams, float, len(features))), 1),
+            matrix(reading_slots, int, len(features)),
+            matrix(situations, float, len(questions)),
+            matrix(situation_slots, int, len(questions)),
             np.array([len(question.analysis.ends) for question in questions]),
         )
 
@@ -154,10 +153,6 @@ class Ranker:
             after.topic,
             *[each.topic for each in window[: _REACH - 1] + window[_REACH + 2 :]],
         ]
-
-
-def _matrix(numbers: Sequence[float], kind: type, rows: int) -> np.ndarray:
-    return np.fromiter(numbers, kind, len(numbers)).reshape(rows, -1)
 
 
 def _totals(words: list[Word]) -> list[float]:

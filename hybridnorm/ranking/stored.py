@@ -69,8 +69,8 @@ def _described(rule: Rule | None) -> str:
 
 def _packed(features: np.ndarray) -> bytes:
     # Most features are 0 or 1, or the same in every row, so they shrink to a third.
-    return zlib.compress(features.tobytes())
+    return zlib.compress(features.astype(np.float16).tobytes())
 
 
 def _unpacked(packed: bytes) -> np.ndarray:
-    return np.frombuffer(zlib.decompress(packed), np.float16).reshape(-1, WIDTH)
+    return np.frombuffer(zlib.decompress(packed), np.float16).reshape(-1, WIDTH).astype(np.float32)

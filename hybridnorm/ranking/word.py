@@ -4,6 +4,7 @@ from collections.abc import Callable, Container
 
 from hybridnorm.model import Model
 from hybridnorm.model.bigrams import TOPICS
+from hybridnorm.model.lexicon import STANDARD
 from hybridnorm.ranking.analysis import Analysis
 from hybridnorm.text.phrases import head
 from hybridnorm.text.shapes import SHAPES, STATUSES, shape
@@ -20,17 +21,25 @@ _LOOKS = {
 
 class Word:
     __slots__ = (
-        *("key", "analysis", "replacement", "is_open", "head", "followers", "is_notable"),
-        *("shape", "topic", "signs"),
+        *("key", "analysis", "replacement", "stage", "is_open", "head", "followers"),
+        *("is_notable", "shape", "topic", "signs"),
     )
 
     def __init__(
-        self, token: str, key: str, analysis: Analysis, model: Model, replacement: str = ""
+        self,
+        token: str,
+        key: str,
+        analysis: Analysis,
+        model: Model,
+        replacement: str = "",
+        stage: str = "direct",
     ) -> None:
         self.key, self.analysis = key, analysis
-        # The one reading that needs no weighing, if it has one.
-        self.replacement = replacement
-        self.is_open = bool(replacement or analysis.readings or analysis.unknown)
+        # The one reading that needs no weighing, if it has one, and the stage that found it.
+        self.replacement, self.stage = replacement, stage
+        # A rare word in lower case may be a piece of one that was broken apart: wait ing.
+        may_be_piece = analysis.unknown or (analysis.standard != STANDARD and token.islower())
+        self.is_open = bool(replacement or analysis.readings or may_be_piece)
         # How it starts, and how the tokens start that follow it in a phrase of ours.
         self.head = head(key, model.language.spaced)
         self.followers: Container[str] = model.rules.phrases.followers.get(key, ())

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
 
 from rapidfuzz.distance import OSA
 
@@ -14,7 +15,7 @@ _SAME_SOUND, _SWAP, _NEXT_KEY, _OTHER = 30, 22, 40, 55
 
 class Slips:
     def __init__(self, words: Iterable[str], language: Language) -> None:
-        self._spoken_order = language.spoken_order
+        self._spoken = lru_cache(5_000)(partial(substituted, substitutions=language.spoken_order))
         self._adjacent = adjacent_keys(language.keyboard)
         # As in SymSpell, a word and its slip meet once each has lost a letter at most.
         self._words: dict[str, list[str]] = defaultdict(list)
@@ -31,7 +32,7 @@ class Slips:
                 yield word, self._rarity(typed, word)
 
     def _rarity(self, typed: str, word: str) -> int:
-        if substituted(typed, self._spoken_order) == substituted(word, self._spoken_order):
+        if self._spoken(typed) == self._spoken(word):
             return _SAME_SOUND
         if len(typed) != len(word):
             return _OTHER

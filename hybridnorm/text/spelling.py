@@ -16,7 +16,6 @@ _PLAIN_LETTERS = str.maketrans("ıđøł", "idol")
 _STRETCH = re.compile(r"(.)\1{2,}")
 _DOUBLE = re.compile(r"(.)(?=\1)")
 _TRAIL = re.compile(r"(.)\1+$")
-_compiled = cache(re.compile)
 
 
 def bare(word: str) -> str:
@@ -69,11 +68,16 @@ def prefix_key(start: str) -> str:
 
 
 def substituted(word: str, substitutions: Substitutions) -> str:
-    for pattern, replacement in substitutions:
+    for pattern, replacement in _compiled(substitutions):
         # Few words match, and `sub` reads its replacement before it looks.
-        if (compiled := _compiled(pattern)).search(word):
-            word = compiled.sub(replacement, word) or word
+        if pattern.search(word):
+            word = pattern.sub(replacement, word) or word
     return word
+
+
+@cache
+def _compiled(substitutions: Substitutions) -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(pattern), replacement) for pattern, replacement in substitutions]
 
 
 @cache

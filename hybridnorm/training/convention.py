@@ -14,8 +14,8 @@ from hybridnorm.ranking.analysis import Analyser
 from hybridnorm.ranking.features import parts_of
 from hybridnorm.text.spelling import bare, squeezed, unstretched
 from hybridnorm.text.tokens import fold, is_word
-from hybridnorm.training.embeddings import is_misspelling
 from hybridnorm.training.labelled import Labelled
+from hybridnorm.training.word_lists import is_misspelling
 
 
 def conform(files: Sequence[Sequence[Labelled]], model: Model) -> list[list[Labelled]]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hybridnorm.io.text import read_text
 from hybridnorm.text.tokens import Message, Tokenizer, is_word, join, phrase_key
-from hybridnorm.training.corpus import KINDS, corpus_files, fingerprint, lines_for
+from hybridnorm.training.corpus import KINDS, corpus_files, fingerprint, read_lines
 from hybridnorm.training.labelled import Labelled, unchanged
 
 
@@ -17,7 +17,7 @@ def labelled_lines(corpora: Path | None, rules: Path, tokenizer: Tokenizer) -> I
     for kind in KINDS:
         for path in corpus_files(corpora, kind):
             rows = _read_rows(rules / "labels" / f"{kind}-{path.name.partition('.')[0]}.tsv")
-            for text in lines_for(path, "examples") if rows else ():
+            for text in read_lines(path) if rows else ():
                 changes = rows.pop(fingerprint(text), None)
                 if changes is not None:
                     yield with_changes(tokenizer(text), changes, tokenizer)

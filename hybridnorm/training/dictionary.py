@@ -13,6 +13,7 @@ import wordfreq
 from hybridnorm.errors import import_extra
 from hybridnorm.languages import Language
 from hybridnorm.model.lexicon import RARE, STANDARD
+from hybridnorm.text.spelling import bare
 from hybridnorm.text.tokens import fold, is_word
 from hybridnorm.training.corpus import read_lines
 
@@ -77,7 +78,9 @@ def foreign_frequencies(language: Language) -> dict[str, int]:
     found: dict[str, int] = {}
     for words in other_languages(language):
         for word, zipf in words.items():
-            found[word] = max(zipf, found.get(word, 0))
+            # People who mix languages seldom type the other one's accents.
+            for form in {word, bare(word)} if word.isalpha() else [word]:
+                found[form] = max(zipf, found.get(form, 0))
     return found
 
 

@@ -3,7 +3,6 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,18 +10,15 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Indel, JaroWinkler
 
-from hybridnorm.candidates.neighbours import CLUSTER, LISTED, MINED, Neighbour, unpack
-from hybridnorm.errors import import_extra
+from hybridnorm.candidates.neighbours import CLUSTER, LISTED, Neighbour
 from hybridnorm.languages import Language
 from hybridnorm.model.bigrams import EDGE
-from hybridnorm.model.lexicon import Lexeme
 from hybridnorm.text.spelling import bare, squeezed
-from hybridnorm.text.tokens import is_word, phrase_key
 from hybridnorm.training.corpus import Corpus, read_lines
 from hybridnorm.training.dictionary import obscure_words
+from hybridnorm.training.word_lists import listed_pairs, packaged_misspellings
 
 _NEAREST, _KEPT = 40, 4
-_PAIR_LISTS = {"mined_pairs": MINED, "misspellings": LISTED}
 
 
 def embed(corpus: Corpus) -> dict[str, np.ndarray]:
@@ -52,33 +48,6 @@ def embed(corpus: Corpus) -> dict[str, np.ndarray]:
     return dict(zip(vectors.index_to_key, vectors.get_normed_vectors(), strict=True))
 
 
-def packaged_misspellings(language: Language) -> Iterator[tuple[str, str]]:
-    """(misspelling, word) from codespell's list, where the language's record names it."""
-    if language.misspellings:
-        listed = files(import_extra(language.misspellings, "train")) / "data" / "dictionary.txt"
-        for line in listed.read_text(encoding="utf-8").splitlines():
-            variant, _, word = line.partition("->")
-            # A comma sets off other readings, and then none is sure.
-            if variant.isalpha() and all(map(is_word, word.split(" "))):
-                yield variant, phrase_key(word)
-
-
-def listed_pairs(corpora: Path | None) -> Iterator[tuple[str, str, int]]:
-    """(variant, word, source) from the published lists in the corpora's `words` folder."""
-    for name, source in _PAIR_LISTS.items():
-        for path in sorted(corpora.glob(f"words/{name}.tsv*")) if corpora else ():
-            for line in read_lines(path):
-                variant, _, word = map(phrase_key, line.partition("\t"))
-                if variant != word and all(map(is_word, [variant, *word.split(" ")])):
-                    yield variant, word, source
-
-
-def is_misspelling(lexeme: Lexeme) -> bool:
-    """Whether a published list gives it as one, and it is long enough to be no code."""
-    sources = (neighbour.sources for neighbour in unpack(lexeme.neighbours).values())
-    return len(lexeme.word) > 3 and any(source & LISTED for source in sources)
-
-
 def find_neighbours(
     words: list[str],
     targets: list[str],
@@ -98,7 +67,7 @@ def find_neighbours(
     in_use = set(words).difference(obscure_words(language))
     packaged = [(v, w, LISTED) for v, w in packaged_misspellings(language) if v in in_use]
     mates = _cluster_mates(words, targets, corpora)
-    for word, text, source in (*mates, *listed_pairs(corpora), *packaged):
+    for word, text, source in (*mates, *listed_pairs(corpora, language), *packaged):
         old = found[word].get(text, Neighbour())
         found[word][text] = old._replace(sources=old.sources | source)
     return found

@@ -26,6 +26,8 @@ _UNREACHABLE_WEIGHT = 0.3
 # more look-alikes of typos and of texting forms than real messages do. To turn one standard
 # word into another is nearly always to meddle with grammar.
 _TYPO_WEIGHT, _TEXTING_WEIGHT, _STANDARD_WEIGHT = 1.7, 1.4, 0.5
+# How much it counts to mend a name. A near miss of a famous name is often somebody else's.
+_NAME_WEIGHT = 0.25
 # How much it counts to keep a word with a capital, a number, and a form in lower case that nearly
 # always changes. Made-up lines use such a form as a name or a code far more often than people do.
 _CAPITAL_WEIGHT, _NUMBER_WEIGHT, _USUAL_WEIGHT = 3, 1.6, 0.6
@@ -105,11 +107,21 @@ def _boldness(question: Question, model: Model) -> float:
         return _BOLD_WEIGHT
     token = question.context.message.tokens[question.first]
     is_standard, is_ruled = question.analysis.standard == STANDARD, token in model.rules.direct
+    if _looks_like_name(question) and fold(token) not in model.rules.direct:
+        return _NAME_WEIGHT
     if token != token.lower() or token.isdigit() or question.stop > question.first + 1:
         return 1
     if is_standard and not model.language.loose_dictionary:
         return 1 if is_ruled else _STANDARD_WEIGHT
     return _TEXTING_WEIGHT if is_ruled else _TYPO_WEIGHT
+
+
+def _looks_like_name(question: Question) -> bool:
+    """Whether it has a capital that neither the start of a sentence nor shouting explains."""
+    message, first = question.context.message, question.first
+    if not message.tokens[first][0].isupper() or message.starts_sentence(first):
+        return False
+    return sum(token[0].isupper() for token in message.tokens) < 0.6 * len(message.tokens)
 
 
 def _caution(sample: Sample, question: Question, model: Model) -> float:
@@ -160,7 +172,9 @@ def prior_examples(samples: Sequence[Sample], cascade_for: Callable[[int], Casca
     return Examples(batch, np.array(answers), np.array(weights))
 
 
-def ranker_examples(samples: Sequence[Sample], cascade_for: Callable[[int], Cascade]) -> Examples:
+def ranker_examples(
+    samples: Sequence[Sample], cascade_for: Callable[[int], Cascade], damping: float
+) -> Examples:
     batches = []
     keys: list[str] = []
     answers: list[int] = []
@@ -176,6 +190,6 @@ def ranker_examples(samples: Sequence[Sample], cascade_for: Callable[[int], Casc
         answers += (each.answer for each in found)
         weights += (each.weight * each.caution for each in found)
     frequency = Counter(keys)
-    damping = np.array([max(frequency[key] / 100, 1) for key in keys]) ** 0.4
+    excess = np.array([max(frequency[key] / 100, 1) for key in keys])
     everything = Batch(*map(np.concatenate, zip(*batches, strict=True)))
-    return Examples(everything, np.array(answers), np.array(weights) / damping)
+    return Examples(everything, np.array(answers), np.array(weights) / excess**damping)

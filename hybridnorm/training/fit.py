@@ -11,13 +11,9 @@ from hybridnorm.model.folder import Arrays
 from hybridnorm.model.weights import EMBEDDINGS
 from hybridnorm.ranking.network import Batch, prior_layers, ranker_layers
 
-_BATCH, _RATE, _SECOND_LAYER = 256, 0.004, 32
-# How often an embedding is hidden, so that none is relied on alone.
-_EMBEDDING_DROPOUT = 0.25
-# They are stored in these steps, which makes their file a quarter of the size.
+_BATCH, _RATE, _LEAST_STEPS = 256, 0.004, 500
+# Embeddings are stored in these steps, which makes their file a quarter of the size.
 _EMBEDDING_STEP = 1 / 256
-# How often an example of weight 1 is drawn.
-_PASSES, _LEAST_STEPS, _MOST_STEPS = 22, 500, 9_000
 
 
 class Examples(NamedTuple):
@@ -36,37 +32,59 @@ class Settings(NamedTuple):
     members: int = 1
     # Embeddings can memorise a small training set, so they decay faster.
     embedding_decay: float = 5
+    # How often an embedding is hidden, so that none is relied on alone.
+    dropout: float = 0.25
+    second_layer: int = 32
+    # How often an example of weight 1 is drawn, and the most steps that this may come to.
+    passes: int = 22
+    most_steps: int = 9_000
+    # A smaller and quicker network, to be fitted to the answers of this one and used instead.
+    student: "Settings | None" = None
 
 
 def fit(examples: Examples, settings: Settings) -> Arrays:
+    everything = examples.batch
+    targets = np.zeros(len(everything.features), np.float32)
+    targets[_starts(everything.sizes) + examples.answers] = 1
+    members = range(settings.members)
+    net = _merged([_fit_one(everything, targets, examples.weights, settings, n) for n in members])
+    if settings.student is None:
+        return net
+    return _fit_one(everything, _predict(net, everything), examples.weights, settings.student, 0)
+
+
+def _merged(nets: list[Arrays]) -> Arrays:
     """Several networks become one wider network, which gives their mean score."""
-    nets = [_fit_one(examples, settings, seed) for seed in range(settings.members)]
     merged = {key: np.concatenate([net[key] for net in nets], -1) for key in nets[0]}
     return merged | {"w2": block_diag(*(net["w2"] for net in nets)), "w3": merged["w3"] / len(nets)}
 
 
-def _fit_one(examples: Examples, settings: Settings, seed: int) -> Arrays:
-    random, (everything, answers, weights) = np.random.default_rng(seed), examples
+def _fit_one(
+    everything: Batch, targets: np.ndarray, weights: np.ndarray, settings: Settings, seed: int
+) -> Arrays:
+    """`targets` holds the probability that each reading should get."""
+    random = np.random.default_rng(seed)
     inputs = {"w1": everything.features}
     if everything.situations.size:
         inputs["w_situation"] = everything.situations
     scalings = {name: _scaling(rows) for name, rows in inputs.items()}
-    net = _initial({name: rows.shape[1] for name, rows in inputs.items()}, settings.hidden, random)
+    net = _initial({name: rows.shape[1] for name, rows in inputs.items()}, settings, random)
     adam = Adam(net, min(settings.decay / weights.sum(), 3), settings.embedding_decay)
-    steps = int(np.clip(_PASSES * weights.sum() / _BATCH, _LEAST_STEPS, _MOST_STEPS))
+    needed = settings.passes * weights.sum() / _BATCH
+    steps = int(np.clip(needed, _LEAST_STEPS, settings.most_steps))
     # Drawing by weight, and not weighting the loss, keeps every step equally informative.
     draws = random.choice(len(weights), (steps, _BATCH), p=weights / weights.sum())
-    starts = np.cumsum(everything.sizes) - everything.sizes
+    starts = _starts(everything.sizes)
     for step in trange(steps, desc="fitting", disable=None, leave=False):
-        batch = _drawn(everything, draws[step], starts, scalings, random)
-        gradients = _gradients(net, batch, answers[draws[step]])
-        adam.step(gradients, _RATE * rate_share(step, steps))
+        batch, rows = _selected(everything, draws[step], starts)
+        batch = _as_input(batch, scalings, settings.dropout, random)
+        adam.step(_gradients(net, batch, targets[rows]), _RATE * rate_share(step, steps))
     # Fold the scaling into the first layer, so that run time feeds it plain features.
     for name, (mean, scale) in scalings.items():
         net[name] *= scale[:, None]
         net["b1"] -= mean @ net[name]
     if "embeddings" in net:
-        expected = net["embeddings"][:-1] * (1 - _EMBEDDING_DROPOUT)
+        expected = net["embeddings"][:-1] * (1 - settings.dropout)
         net["embeddings"] = (np.round(expected / _EMBEDDING_STEP) * _EMBEDDING_STEP).astype("f2")
     return net
 
@@ -83,63 +101,91 @@ def _scaling(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return mean, np.where(spread > 1e-3, 1 / np.maximum(spread, 0.3), 0).astype(np.float32)
 
 
-def _initial(widths: dict[str, int], hidden: int, random: np.random.Generator) -> Arrays:
+def _initial(widths: dict[str, int], settings: Settings, random: np.random.Generator) -> Arrays:
+    hidden, second = settings.hidden, settings.second_layer
     net = {
         name: random.normal(0, sum(widths.values()) ** -0.5, (width, hidden))
         for name, width in widths.items()
     }
-    net["w2"] = random.normal(0, hidden**-0.5, (hidden, _SECOND_LAYER))
-    net["w3"] = random.normal(0, _SECOND_LAYER**-0.5, _SECOND_LAYER)
-    net["b1"], net["b2"] = np.zeros(hidden), np.zeros(_SECOND_LAYER)
+    net["w2"] = random.normal(0, hidden**-0.5, (hidden, second))
+    net["w3"] = random.normal(0, second**-0.5, second)
+    net["b1"], net["b2"] = np.zeros(hidden), np.zeros(second)
     if "w_situation" in widths:
         # The last row stays zero, and stands in for a hidden slot.
         net["embeddings"] = np.zeros((EMBEDDINGS + 1, hidden))
     return {name: array.astype(np.float32) for name, array in net.items()}
 
 
-def _drawn(
-    everything: Batch,
-    questions: np.ndarray,
-    starts: np.ndarray,
+def _starts(sizes: np.ndarray) -> np.ndarray:
+    """The row of each question's first reading."""
+    return np.cumsum(sizes) - sizes
+
+
+def _selected(
+    everything: Batch, questions: np.ndarray, starts: np.ndarray
+) -> tuple[Batch, np.ndarray]:
+    """Some of the questions, and the rows of their readings."""
+    sizes = everything.sizes[questions]
+    rows = np.arange(sizes.sum()) + np.repeat(starts[questions] - _starts(sizes), sizes)
+    features = everything.features[rows].astype(np.float32)
+    if not everything.situations.size:
+        return everything._replace(features=features, sizes=sizes), rows
+    situations = everything.situations[questions].astype(np.float32)
+    reading_slots, slots = everything.reading_slots[rows], everything.situation_slots[questions]
+    return Batch(features, reading_slots, situations, slots, sizes), rows
+
+
+def _as_input(
+    batch: Batch,
     scalings: dict[str, tuple[np.ndarray, np.ndarray]],
+    dropout: float,
     random: np.random.Generator,
 ) -> Batch:
-    """Some of the questions, with their features scaled and some of their slots hidden."""
+    """The questions with their features scaled and some of their slots hidden."""
 
     def scaled(name: str, rows: np.ndarray) -> np.ndarray:
         mean, scale = scalings[name]
-        return (rows.astype(np.float32) - mean) * scale
+        return (rows - mean) * scale
 
     def hidden(slots: np.ndarray) -> np.ndarray:
-        return random.random((len(questions), slots.shape[1])) < _EMBEDDING_DROPOUT
+        return random.random((len(sizes), slots.shape[1])) < dropout
 
-    sizes = everything.sizes[questions]
-    rows = np.arange(sizes.sum()) + np.repeat(starts[questions] - np.cumsum(sizes) + sizes, sizes)
-    features = scaled("w1", everything.features[rows])
+    features, reading_slots, situations, situation_slots, sizes = batch
     if "w_situation" not in scalings:
-        return everything._replace(features=features, sizes=sizes)
-    reading_slots = everything.reading_slots[rows]
-    situation_slots = everything.situation_slots[questions]
+        return batch._replace(features=scaled("w1", features))
     return Batch(
-        features,
+        scaled("w1", features),
         np.where(hidden(reading_slots).repeat(sizes, 0), EMBEDDINGS, reading_slots),
-        scaled("w_situation", everything.situations[questions]),
+        scaled("w_situation", situations),
         np.where(hidden(situation_slots), EMBEDDINGS, situation_slots),
         sizes,
     )
 
 
-def _gradients(net: Arrays, batch: Batch, answers: np.ndarray) -> Arrays:
+def _probabilities(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """A softmax over each question's readings."""
+    starts = _starts(sizes)
+    odds = np.exp(scores - np.maximum.reduceat(scores, starts).repeat(sizes))
+    return odds / np.add.reduceat(odds, starts).repeat(sizes)
+
+
+def _predict(ranker: Arrays, everything: Batch) -> np.ndarray:
+    """The probability that a fitted ranker gives each reading."""
+    net = {name: array.astype(np.float32) for name, array in ranker.items()}
+    starts = _starts(everything.sizes)
+    parts = np.array_split(np.arange(len(starts)), len(starts) // _BATCH + 1)
+    batches = (_selected(everything, questions, starts)[0] for questions in parts)
+    scores = np.concatenate([ranker_layers(net, batch)[-1] for batch in batches])
+    return _probabilities(scores, everything.sizes)
+
+
+def _gradients(net: Arrays, batch: Batch, targets: np.ndarray) -> Arrays:
     """Of the mean cross-entropy."""
     sees_message = "embeddings" in net
     layers = ranker_layers(net, batch) if sees_message else prior_layers(net, batch.features)
     first, second, scores = layers
     sizes = batch.sizes
-    starts = np.cumsum(sizes) - sizes
-    odds = np.exp(scores - np.maximum.reduceat(scores, starts).repeat(sizes))
-    d_scores = odds / np.add.reduceat(odds, starts).repeat(sizes)
-    d_scores[starts + answers] -= 1
-    d_scores /= len(sizes)
+    d_scores = (_probabilities(scores, sizes) - targets) / len(sizes)
     # Denormal numbers would slow every product that follows.
     d_scores[np.abs(d_scores) < 1e-9] = 0
     d_second = np.outer(d_scores, net["w3"]) * (second > 0)

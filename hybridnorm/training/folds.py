@@ -79,9 +79,9 @@ class _FoldAnalyser(Analyser):
         return self._folds.rewriters[_word_fold(word)]
 
     def lexeme(self, key: str) -> Lexeme:
-        """Made-up typos come from the published lists, so half the words must do without them."""
+        """With rules, made-up typos come from the lists, so half the words must do without them."""
         lexeme = self.lexicon.get(key)
-        if not lexeme.neighbours or _word_fold(key) % 2:
+        if not (self.model.has_rules and lexeme.neighbours) or _word_fold(key) % 2:
             return lexeme
         near = neighbours.unpack(lexeme.neighbours)
         unlisted = {w: n._replace(sources=n.sources & ~neighbours.LISTED) for w, n in near.items()}

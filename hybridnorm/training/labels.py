@@ -2,43 +2,40 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from hybridnorm.candidates import rewrite
-from hybridnorm.candidates.neighbours import LISTED
 from hybridnorm.model import Labels, Model
 from hybridnorm.model.lexicon import STANDARD
 from hybridnorm.text.phrases import PhraseTable
 from hybridnorm.text.tokens import fold, is_word
-from hybridnorm.training.embeddings import listed_pairs, packaged_misspellings
 from hybridnorm.training.labelled import Labelled, shared_words
 from hybridnorm.training.phrases import mine_phrases
+from hybridnorm.training.word_lists import known_misspellings, packaged_misspellings
 
 # word or phrase -> label -> count
 Counts = dict[str, dict[str, int]]
 _MOST_LABELS = 8
-# Of a packaged list of misspellings, which would otherwise drown the labelled pairs.
-_MOST_PACKAGED = 8_000
 
 
 class LabelCounter:
     """Decides from all the messages what may be counted, and then counts any part of them."""
 
-    def __init__(self, model: Model, messages: Sequence[Labelled], corpora: Path | None) -> None:
+    def __init__(self, model: Model, messages: Sequence[Labelled]) -> None:
         self._lexicon, self._spaced = model.lexicon, model.language.spaced
         self._has_rules = model.has_rules
         self._shared = shared_words((m.message.text, [*m.keys, *m.labels]) for m in messages)
         self._phrases = self._learned_phrases(messages)
-        listed = [(v, w) for v, w, source in listed_pairs(corpora) if source == LISTED]
-        packaged = [pair for pair in packaged_misspellings(model.language) if model.has_rules]
-        self.misspellings = listed + packaged
-        packaged.sort(key=lambda pair: -self._lexicon.get(pair[0]).zipf)
+        listed = known_misspellings(model.lexicon)
+        packaged = packaged_misspellings(model.language) if model.has_rules else ()
+        # About a word that is in use, the lexicon has the last word.
+        unseen = [pair for pair in packaged if not any(self._lexicon.get(pair[0])[1:])]
+        self.misspellings = listed + unseen
         ruled = [
             (sms, fold(rule.readings[0]))
             for sms, rule in model.rules.direct.items()
             if rule.use in ("safe", "usual")
         ]
-        self._other_pairs = {*listed, *ruled, *packaged[:_MOST_PACKAGED]}
+        self._other_pairs = {*listed, *ruled}
         self.pairs = self._pairs(self._count(messages, self._phrases))
 
     def _pairs(self, counts: Counts) -> list[tuple[str, str]]:

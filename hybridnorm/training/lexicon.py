@@ -23,6 +23,7 @@ from hybridnorm.training import dictionary, embeddings
 from hybridnorm.training.bigrams import OWN_CLASS, count_bigrams, vocabulary_size
 from hybridnorm.training.corpus import KINDS, Corpus, corpus_files, read_corpus
 from hybridnorm.training.pronunciation import learn_accents, learn_sounds, read_pronunciations
+from hybridnorm.training.word_lists import WordLabel, with_label
 
 _MOST_TARGETS = 60_000
 # Ten times the Zipf frequency below which a word is not proposed: a standard one, any other.
@@ -56,7 +57,12 @@ def corpus_statistics(language: Language, corpora: Path | None, cache: Path) -> 
 
 
 def build_lexicon(
-    folder: Path, language: Language, corpora: Path | None, extra: dict[str, int], cache: Path
+    folder: Path,
+    language: Language,
+    corpora: Path | None,
+    extra: dict[str, int],
+    labels: dict[str, WordLabel],
+    cache: Path,
 ) -> None:
     """`extra` adds spellings to the dictionary as STANDARD or RARE, or strikes them as UNKNOWN."""
     corpus, vectors = corpus_statistics(language, corpora, cache)
@@ -72,6 +78,8 @@ def build_lexicon(
     for word, found in near.items():
         lexeme = lexemes.get(word, Lexeme(word))
         lexemes[word] = lexeme._replace(neighbours=neighbours.pack(found))
+    for word, label in labels.items():
+        lexemes[word] = with_label(lexemes.get(word, Lexeme(word)), label)
     for word in targets if sounds else ():
         phones = spoken.get(word) or sound.pronounce(spelt(word), sounds)
         lexemes[word] = lexemes[word]._replace(sound=phones)
@@ -166,14 +174,16 @@ def _lexemes(
 
 def _targets(lexemes: dict[str, Lexeme], language: Language, extra: dict[str, int]) -> list[str]:
     """The words that may be proposed, commonest first."""
+    # The words that rules/ adds, products among them. A rare name is added only to be kept.
+    added = {fold(word) for word, level in extra.items() if level == STANDARD or word.islower()}
 
     def is_target(lexeme: Lexeme) -> bool:
         if not language.dictionary:
             is_spelt = lexeme.word.replace("'", "").isalpha()
             return lexeme.word in extra or (lexeme.zipf > 0 and is_spelt)
         if lexeme.standard == STANDARD:
-            return lexeme.zipf >= _LEAST_STANDARD or lexeme.id > 0
-        common = lexeme.zipf >= _LEAST_OTHER or lexeme.clean > 10 or lexeme.word in extra
+            return lexeme.zipf >= _LEAST_STANDARD or lexeme.id > 0 or lexeme.word in added
+        common = lexeme.zipf >= _LEAST_OTHER or lexeme.clean > 10 or lexeme.word in added
         common |= language.loose_dictionary and lexeme.id > 0
         return lexeme.standard == RARE and common and len(lexeme.word) > 2
 

@@ -33,6 +33,7 @@ from hybridnorm.training.labels import LabelCounter
 from hybridnorm.training.lexicon import build_lexicon, corpus_state
 from hybridnorm.training.prose import count_prose
 from hybridnorm.training.trainer import Trainer
+from hybridnorm.training.word_lists import WordLabel, read_word_labels
 
 LEAST_MESSAGES = 20
 
@@ -84,7 +85,8 @@ def _build(
     source = read_rules(rules, lang) if rules else {}
 
     report("Counting words")
-    _draft_lexicon(draft, language, corpora, _extra_words(labelled, language, source), cache)
+    extra = _extra_words(labelled, language, source)
+    _draft_lexicon(draft, language, corpora, extra, read_word_labels(rules), cache)
     if rules:
         files.write_json(draft, "rules", source)
     model = _with_labels(draft, lang, bool(rules), Labels({}, {}, {}, {}))
@@ -102,7 +104,7 @@ def _build(
             f"training needs at least {LEAST_MESSAGES} messages in which a word changes; "
             "500 messages give a useful model"
         )
-    counter = LabelCounter(model, messages, corpora)
+    counter = LabelCounter(model, messages)
     model = _with_labels(
         draft, lang, bool(rules), counter.final(messages, overruled(read, messages))
     )
@@ -119,6 +121,7 @@ def _build(
     analyser = Analyser(model, model.labels, prior)
     lexicon["words"]["shortlist"] = _shortlists(lexicon["words"]["word"], analyser)
     files.write_json(final, "lexicon", lexicon)
+    files.write_json(final, "labels", _without_settled(model.labels, lexicon["words"])._asdict())
     files.write_json(final, "prose", count_prose(model.tokenizer, corpora, labelled))
     if rules:
         files.write_json(final, "entities", entity_words(corpora, model))
@@ -141,13 +144,18 @@ def _extra_words(labelled: Sequence[Path], language: Language, rules: RuleSource
 
 
 def _draft_lexicon(
-    draft: Path, language: Language, corpora: Path | None, extra: dict[str, int], cache: Path
+    draft: Path,
+    language: Language,
+    corpora: Path | None,
+    extra: dict[str, int],
+    labels: dict[str, WordLabel],
+    cache: Path,
 ) -> None:
-    sources = __version__, language.code, language.dictionary, corpus_state(corpora), extra
+    sources = __version__, language.code, language.dictionary, corpus_state(corpora), extra, labels
     built = cache / f"lexicon-{joblib.hash(sources)}"
     if not (built / "bigrams.npz.xz").exists():
         built.mkdir(parents=True, exist_ok=True)
-        build_lexicon(built, language, corpora, extra, cache)
+        build_lexicon(built, language, corpora, extra, labels, cache)
     shutil.copytree(built, draft)
 
 
@@ -157,6 +165,17 @@ def _with_labels(draft: Path, lang: str, has_rules: bool, labels: Labels) -> Mod
     # Training meets every word many times over, and has the memory to keep them all.
     model.lexicon.get = cache(model.lexicon.get)  # type: ignore[assignment]
     return model
+
+
+def _without_settled(labels: Labels, words: dict[str, list]) -> Labels:
+    """The counts of a word that always stays are never asked for, and would only take memory."""
+    shortlists = dict(zip(words["word"], words["shortlist"], strict=True))
+    counts = {
+        key: found
+        for key, found in labels.counts.items()
+        if shortlists.get(key) != "" or list(found) != [key]
+    }
+    return labels._replace(counts=counts)
 
 
 def _shortlists(words: list[str], analyser: Analyser) -> list[str | None]:

@@ -38,11 +38,9 @@ class Trainer:
         self._model, self._recipe, self._random = model, recipe_for(model), Random(0)
         messages, folds = list(chain.from_iterable(files)), deal(files)
         ours = len(files[-1]) if rules else 0
-        weights = [self._recipe.labelled] * (len(messages) - ours)
-        weights += [self._recipe.labelled_line] * ours
         self._samples = [
-            Sample(message, fold, *weight)
-            for message, fold, weight in zip(messages, folds, weights, strict=True)
+            self._sample(message, fold, is_ours=n >= len(messages) - ours)
+            for n, (message, fold) in enumerate(zip(messages, folds, strict=True))
         ]
         others = ([m for m, n in zip(messages, folds, strict=True) if n != k] for k in range(FOLDS))
         # Made-up messages are in no fold, and see the counts that a user's will.
@@ -57,6 +55,13 @@ class Trainer:
         else:
             # It is to follow the habits of its files, which lines of the corpora would blur.
             self._slips += with_slips(self._samples, model, self._random)
+
+    def _sample(self, message: Labelled, fold: int, is_ours: bool) -> Sample:
+        if not is_ours:
+            return Sample(message, fold, *self._recipe.labelled)
+        # Our labels overlook little, so an odd word that they keep is a name or a term.
+        entities = {i for i, key in enumerate(message.keys) if key not in self._model.rules.direct}
+        return Sample(message, fold, *self._recipe.labelled_line, entities)
 
     def _from_corpora(self, corpora: Path | None) -> Iterator[Sample]:
         model, counts, recipe = self._model, self._model.labels.counts, self._recipe
@@ -96,4 +101,5 @@ class Trainer:
         def asking_more(fold: int) -> Cascade:
             return self.folds.cascade(fold, prior, {}, strictness=0.25)
 
-        return prior, fit(examples.ranker_examples(samples, asking_more), self._recipe.ranker)
+        questions = examples.ranker_examples(samples, asking_more, self._recipe.damping)
+        return prior, fit(questions, self._recipe.ranker)

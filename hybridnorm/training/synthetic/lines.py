@@ -10,9 +10,9 @@ from hybridnorm.model import Model
 from hybridnorm.model.lexicon import STANDARD
 from hybridnorm.training import dictionary
 from hybridnorm.training.corpus import KINDS, corpus_files, lines_for
-from hybridnorm.training.embeddings import is_misspelling
 from hybridnorm.training.labelled import Labelled, unchanged
 from hybridnorm.training.labels import Counts
+from hybridnorm.training.word_lists import is_misspelling
 
 _LONGEST = 400
 # Ten times the Zipf frequency below which an unknown word in clean text may be a typo.
