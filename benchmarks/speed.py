@@ -58,6 +58,10 @@ def timed(system, path, extra, rounds=ROUNDS):
     name = system if system == "baseline" else json.dumps(system)
     command = [sys.executable, __file__, "child", name, str(path), str(extra)]
     runs = [json.loads(subprocess.check_output(command)) for _ in range(rounds)]
+    return medians(runs)
+
+
+def medians(runs):
     return [statistics.median(column) for column in zip(*runs, strict=True)]
 
 
@@ -111,8 +115,10 @@ class Bench:
         texts["all four"] = [line for lines in texts.values() for line in lines[:1300]]
         for name, lines in texts.items():
             path, words = self.write("messages", lines)
-            theirs, ours = timed("baseline", path, self.table), timed({}, path, 1)
-            piped = timed({"method": "pipe"}, path, 1)
+            systems = ("baseline", self.table), ({}, 1), ({"method": "pipe"}, 1)
+            # In turns, since the machine's pace drifts from one minute to the next.
+            turns = [[timed(s, path, extra, 1) for s, extra in systems] for _ in range(ROUNDS)]
+            theirs, ours, piped = map(medians, zip(*turns, strict=True))
             print(
                 f"{name}, {len(lines)} messages: {words / ours[0]:,.0f} words/s against "
                 f"{words / theirs[0]:,.0f}, {theirs[0] / ours[0]:.2f}x; p99 {ours[1]:.2f} ms "
