@@ -128,7 +128,7 @@ class Rewriter:
         for rules in differences(word, standard):
             there = back = _UNSEEN * (1 + max(map(len, rules[-1])) / 2)
             for old, new in rules:
-                if (news := self.rewrites.get(old)) and new in news:
-                    there, back = max(there, news[new][0]), max(back, news[new][1])
+                if old in self.rewrites and (odds := self.rewrites[old].get(new)):
+                    there, back = max(there, odds[0]), max(back, odds[1])
             forward, backward, count = forward + there, backward + back, count + 1
         return forward, backward, count

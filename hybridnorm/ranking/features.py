@@ -230,7 +230,7 @@ class Describer:
     ) -> tuple[float, ...]:
         """The ways in which the word may have been made from the reading."""
         word, class_of = lexeme.word, self._model.bigrams.class_of
-        plain = forms[1:] if forms[0] == word else forms
+        plain = [form for form in forms if form != word]
         rule, plurals = evidence.rule, self._language.plurals
         return (
             lexeme.id > 0 and class_of[lexeme.id] == class_of[reading.ends[0]],

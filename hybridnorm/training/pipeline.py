@@ -168,7 +168,7 @@ def _with_labels(draft: Path, lang: str, has_rules: bool, labels: Labels) -> Mod
 
 
 def _without_settled(labels: Labels, words: dict[str, list]) -> Labels:
-    """The counts of a word that always stays are never asked for, and would only take memory."""
+    """The counts of a word that always stays are seldom asked for, and take much memory."""
     shortlists = dict(zip(words["word"], words["shortlist"], strict=True))
     counts = {
         key: found
