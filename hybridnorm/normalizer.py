@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
+from operator import length_hint
 from typing import Any, TypeVar
 
 from hybridnorm import arguments
@@ -90,25 +91,25 @@ class Normalizer:
         return f"{self.lang}-{zlib.crc32(repr(files).encode()):08x}"
 
     def normalize(self, text: str) -> str:
-        translator = self._translator_for(text)
+        translator = self._translator_for(_checked(text))
         return translator.normalize([text])[0] if translator else text
 
     def explain(self, text: str) -> Result:
         """The normalised text, with the edits that give it."""
-        return self._explain_batch([text])[0]
+        return self._explain_batch([_checked(text)])[0]
 
     def pipe(self, texts: Iterable[Any], jobs: int = 1) -> Iterator[Any]:
         """Normalise lazily and in order, in `jobs` processes. None and NaN pass through."""
-        return _in_batches(self._normalize_batch, texts, jobs)
+        return _in_batches(self._normalize_batch, _checked_cell, texts, jobs)
 
     def explain_all(self, texts: Iterable[str], jobs: int = 1) -> Iterator[Result]:
         """`explain` for many texts, lazily and in order, in `jobs` processes."""
-        return _in_batches(self._explain_batch, texts, jobs)
+        return _in_batches(self._explain_batch, _checked, texts, jobs)
 
     def normalize_tokens(self, tokens: Iterable[str]) -> list[str]:
         """A string for each token. A split holds a space; a merge leaves "" in later tokens."""
         tokens = arguments.strings("tokens", tokens)
-        translator = self._translator_for(" ".join(tokens))
+        translator = self._translator_for(_checked(" ".join(tokens)))
         return translator.normalize_tokens(tokens) if translator else tokens
 
     def suggest(
@@ -116,7 +117,7 @@ class Normalizer:
     ) -> list[Suggestion]:
         """Readings of a word between two texts, best first, never the word itself."""
         for text in (word, before, after):
-            _check_text(text)
+            _checked(text)
         arguments.expect("n", n, int, "a whole number")
         translator = self._translator_for(f"{before} {word} {after}")
         if translator is None:
@@ -125,7 +126,7 @@ class Normalizer:
 
     def _normalize_batch(self, values: list[Any]) -> list[Any]:
         answers = list(values)
-        present = [i for i, value in enumerate(values) if not arguments.is_missing(value)]
+        present = [i for i, value in enumerate(values) if isinstance(value, str)]
         for translator, places in self._by_translator(values, present).items():
             for i, text in zip(
                 places, translator.normalize([values[i] for i in places]), strict=True
@@ -153,7 +154,6 @@ class Normalizer:
         return groups
 
     def _translator_for(self, text: str) -> Translator | None:
-        _check_text(text)
         lang = detect(text) if self.lang == AUTO else self.lang
         return self._translator(lang) if lang is not None and lang in self._entries else None
 
@@ -178,21 +178,29 @@ def _default(lang: str, style: str) -> Normalizer:
 
 
 def _in_batches(
-    function: Callable[[list[Any]], list[_Answer]], texts: Iterable[Any], jobs: int
+    function: Callable[[list[Any]], list[_Answer]],
+    check: Callable[[Any], Any],
+    texts: Iterable[Any],
+    jobs: int,
 ) -> Iterator[_Answer]:
     if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
         raise TypeError("texts must be an iterable of strings; use normalize() for one text")
     arguments.expect("jobs", jobs, int, "a whole number")
     if jobs < 1:
         raise UserError(f"jobs must be at least 1, not {jobs}")
+    grouped = batches(map(check, texts), is_stored=length_hint(texts) > 0)
     if jobs == 1:
-        return chain.from_iterable(map(function, batches(texts)))
+        return chain.from_iterable(function(batch) for batch, _ in grouped)
     from hybridnorm.workers import map_batches
 
-    return chain.from_iterable(map_batches(function, batches(texts), jobs))
+    return chain.from_iterable(map_batches(function, grouped, jobs))
 
 
-def _check_text(text: str) -> None:
+def _checked_cell(value: Any) -> Any:
+    return value if arguments.is_missing(value) else _checked(value)
+
+
+def _checked(text: str) -> str:
     if not isinstance(text, str):
         raise TypeError(f"text must be a string, not {type(text).__name__}")
     if len(text) > LONGEST_MESSAGE:
@@ -200,3 +208,4 @@ def _check_text(text: str) -> None:
             f"a message may have {LONGEST_MESSAGE:,} characters, and this has {len(text):,}; "
             "split it into lines"
         )
+    return text

@@ -25,11 +25,12 @@ _function: Callable[[Any], Any]
 
 
 def map_batches(
-    function: Callable[[Batch], Output], batches: Iterable[Batch], jobs: int
+    function: Callable[[Batch], Output], batches: Iterable[tuple[Batch, bool]], jobs: int
 ) -> Iterator[Output]:
     """`function(batch)` for each batch, in `jobs` processes.
 
     Only a few batches are in flight, so memory stays flat; `Executor.map` would read them all.
+    An urgent batch is answered here, and all before it, before the next is asked for.
     """
     # Nothing is sent down this pipe. It closes when this process ends, however that happens.
     lifeline, our_end = Pipe(duplex=False)
@@ -38,7 +39,12 @@ def map_batches(
     with _hangup_blocked():
         pool = ProcessPoolExecutor(jobs, initializer=_start, initargs=setup)
     with lifeline, our_end, pool:
-        for batch in batches:
+        for batch, is_urgent in batches:
+            if is_urgent:
+                while pending:
+                    yield pending.popleft().result()
+                yield function(batch)
+                continue
             with _hangup_blocked():  # the first batch starts the workers
                 pending.append(pool.submit(_work, batch))
             if len(pending) > 2 * jobs:

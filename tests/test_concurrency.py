@@ -60,7 +60,7 @@ import itertools, signal, sys, time
 from hybridnorm import Normalizer
 
 signal.signal(signal.SIGHUP, lambda *_: sys.exit())
-results = Normalizer().pipe(itertools.repeat("pls"), jobs=2)
+results = Normalizer().pipe(itertools.repeat("pls", 10**9), jobs=2)
 print(next(results), flush=True)
 time.sleep(600)
 """
@@ -80,7 +80,7 @@ def test_batches(alone, jobs):
 
 def test_batches_come_back_in_order_and_few_are_read_ahead():
     numbers = count()
-    sums = map_batches(sum, ([n, 1] for n in numbers), jobs=2)
+    sums = map_batches(sum, (([n, 1], False) for n in numbers), jobs=2)
     assert list(islice(sums, 20)) == list(range(1, 21))
     assert next(numbers) < 30
 
