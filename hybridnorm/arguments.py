@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from hybridnorm.errors import UserError
+from hybridnorm.languages import code_of
 from hybridnorm.phrasebook.entries import LONGEST_SIDE, EntriesByLanguage, Entry
 from hybridnorm.text.tokens import phrase_key
 
@@ -68,7 +69,7 @@ def read_list(path: Path, lang: str | None) -> list[str]:
     if not path.is_file():
         raise UserError(f"there is no file {path}")
     items = []
-    for number, line in enumerate(read_text(path, lang).split("\n"), 1):
+    for number, line in enumerate(read_text(path, lang and code_of(lang)).split("\n"), 1):
         item = " ".join(line.split())
         if item.startswith("# ") or not item:
             continue

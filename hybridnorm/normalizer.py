@@ -15,7 +15,7 @@ from hybridnorm.cascade import THRESHOLD
 from hybridnorm.detection import detect
 from hybridnorm.engine import installed_languages, load_engine
 from hybridnorm.errors import UserError
-from hybridnorm.languages import DEFAULT_LANGUAGE
+from hybridnorm.languages import DEFAULT_LANGUAGE, code_of
 from hybridnorm.phrasebook.entries import EntriesByLanguage
 from hybridnorm.suggestions import suggest
 from hybridnorm.text.edits import Result, Suggestion
@@ -34,7 +34,7 @@ class Normalizer:
     """Turns texting language into standard text. Safe to share between threads and processes.
 
     lang: "en" (the default), "fr", "id", "th", or "auto" to choose for each message; with
-        `model`, that model's language.
+        `model`, that model's language. A locale tag such as "en-US" gives its language.
     style: "minimal" replaces non-standard words only; "prose" also mends capitals and stops.
     keep: words and phrases never to change, and compiled patterns that protect what they match.
     phrases: your own entries, which beat ours: a mapping, or a table or phrasebook file.
@@ -60,6 +60,9 @@ class Normalizer:
             raise UserError(f"unknown style {style!r}: choose from {', '.join(STYLES)}")
         if not 0 <= threshold <= 1:
             raise UserError(f"threshold must be a number from 0 to 1, not {threshold}")
+        if lang is not None:
+            own = None if model is None else load_engine(None, model).model.language.code
+            lang = code_of(lang) if own is None else code_of(lang, [own])
         if lang == AUTO and model is not None:
             raise UserError('a model has one language, so lang cannot be "auto" with it')
         self.style, self.threshold = style, threshold

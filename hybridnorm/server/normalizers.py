@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from hybridnorm import arguments
 from hybridnorm.engine import installed_languages, load_engine
 from hybridnorm.errors import UserError
-from hybridnorm.languages import DEFAULT_LANGUAGE, language_of
+from hybridnorm.languages import DEFAULT_LANGUAGE, code_of, language_of
 from hybridnorm.model.lexicon import STANDARD
 from hybridnorm.normalizer import AUTO, Normalizer
 from hybridnorm.phrasebook.book import Phrasebook
@@ -49,11 +49,12 @@ class Normalizers:
             self._models[Normalizer(lang, model=model).lang] = Path(model).resolve()
         # The page detects the language of each message unless the operator chose one.
         self.has_language = lang is not None
-        self.lang = next(iter(self._models), DEFAULT_LANGUAGE) if lang is None else lang
         self.style = style
         self.languages = {
             code: language_of(code) for code in [*installed_languages(), *self._models]
         }
+        default = next(iter(self._models), DEFAULT_LANGUAGE)
+        self.lang = default if lang is None else code_of(lang, self.languages)
         # A Normalizer with a trained model has only that model's language.
         self.can_detect = model is None
         self._book = book
@@ -74,7 +75,7 @@ class Normalizers:
     def get(self, lang: str, style: str) -> Normalizer:
         """One that has the phrasebook's current entries, whichever process changed them."""
         if not (lang == AUTO and self.can_detect):
-            self.check_language(lang)
+            lang = self.check_language(lang)
         self._follow()
         state, key = self._state, (lang, style)
         if key not in state.normalizers:
@@ -83,10 +84,13 @@ class Normalizers:
                     state.normalizers[key] = self._make(state.entries, lang, style)
         return state.normalizers[key]
 
-    def check_language(self, lang: str) -> None:
+    def check_language(self, tag: str) -> str:
+        """The code of the served language that a tag names."""
+        lang = code_of(tag, self.languages)
         if lang not in self.languages:
             choices = ", ".join(self.languages)
             raise UserError(f"unknown language {lang[:40]!r}: choose from {choices}")
+        return lang
 
     def configured_entry(self, lang: str, sms: str) -> Entry | None:
         return self._configured.get(lang, {}).get(sms)

@@ -66,7 +66,7 @@ class Service:
 
     def suggest(self, lang: str, sms: str, standard: str) -> dict[str, str]:
         """Queue a suggestion. Returns its "status", and a "message" for the person who sent it."""
-        self.normalizers.check_language(lang)
+        lang = self.normalizers.check_language(lang)
         self._count_suggestion()
         with _one_of(self._suggestions, "suggestions"):
             status, message = _RECEIPTS[self.book.suggest(lang, sms, standard, by="web")]

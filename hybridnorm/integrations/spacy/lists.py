@@ -5,7 +5,7 @@ from typing import Any
 
 from hybridnorm import arguments
 from hybridnorm.errors import UserError
-from hybridnorm.languages import LANGUAGES
+from hybridnorm.languages import LANGUAGES, code_of
 from hybridnorm.normalizer import AUTO
 from hybridnorm.phrasebook.entries import EntriesByLanguage, Entry
 
@@ -17,7 +17,7 @@ def read_lists(config: Lists, lang: str) -> Lists:
     phrases = config["phrases"]
     if isinstance(phrases, list):
         phrases = [_entry(pair) for pair in phrases]
-    codes = list(LANGUAGES) if lang == AUTO else [lang]
+    codes = list(LANGUAGES) if lang == AUTO else {lang, code_of(lang)}
     return config | {
         "phrases": {code: arguments.entries(phrases, code) for code in codes},
         "vocabulary": arguments.terms(config["vocabulary"], lang),
