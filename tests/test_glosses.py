@@ -84,7 +84,7 @@ def test_a_table_that_a_spreadsheet_saved_is_read(tmp_path):
     header = "\ufeffTerm\tMeaning\tForms\tCues\r\n"
     path = table(tmp_path, '\t\t\t\r\nzorb \t"a friend, a ""mate"""\t\t\r\n', header)
     (gloss,) = Glossary(path, TOKENIZER).find(TOKENIZER("hi zorb"))
-    assert gloss == (3, 7, "zorb", 'a friend, a "mate"')
+    assert gloss == (3, 7, "zorb", 'a friend, a "mate"', "")
 
 
 def test_a_language_without_a_table_has_no_glosses(tmp_path):

@@ -7,6 +7,7 @@ from hybridnorm.normalizer import AUTO, STYLES
 from hybridnorm.phrasebook.entries import LONGEST_PHRASE, LONGEST_SIDE
 from hybridnorm.server.normalizers import Normalizers
 from hybridnorm.server.service import LARGEST_BODY, MOST_CHARACTERS, MOST_TEXTS
+from hybridnorm.text.edits import TOPICS
 
 Json = dict[str, Any]
 
@@ -112,6 +113,7 @@ def _answers() -> Json:
         "lang": _field(["string", "null"], "The language used; null if auto found none."),
         "glosses": _list("The slang in the message.", "Gloss"),
     }
+    topic = _field("string", "What it is about; empty for everyday slang.", enum=[*TOPICS, ""])
     doubts = _list("If asked for: words left alone, with the guesses as alternatives.", "Edit")
     receipt = {
         "status": _field("string", "Where it stands.", enum=["queued", "approved", "rejected"]),
@@ -126,7 +128,7 @@ def _answers() -> Json:
         "Results": _object({"results": _list("One for each message, in order.", "Result")}),
         "Edit": _object(edit),
         "Alternative": _object({"text": _field("string", "A reading."), "confidence": confidence}),
-        "Gloss": _object({**span, "meaning": _field("string", "What it means.")}),
+        "Gloss": _object({**span, "meaning": _field("string", "What it means."), "topic": topic}),
         "Receipt": _object(receipt),
         "Health": _object(health),
         "Error": _object({"error": _field("string", "The cause, in plain words.")}),

@@ -74,6 +74,9 @@ def _share_out(edit: Edit, cuts: Sequence[int]) -> list[str]:
     return [edit.replacement[a:b] for a, b in pairwise([*places, len(edit.replacement)])]
 
 
+TOPICS = ("self-harm", "drugs", "sex", "eating", "violence", "insult")
+
+
 class Gloss(NamedTuple):
     """What the slang in input[start:end] means."""
 
@@ -81,6 +84,8 @@ class Gloss(NamedTuple):
     end: int
     original: str
     meaning: str
+    # One of TOPICS, or "" for everyday slang. It describes the term, not the writer.
+    topic: str = ""
 
 
 class Result(NamedTuple):
