@@ -60,6 +60,12 @@ def test_whatsapp(check, stamp, end):
     assert (counts.messages, counts.changed, counts.format) == (3, 3, "a WhatsApp chat")
 
 
+def test_a_mention_is_a_word_of_its_sentence(check):
+    check(
+        "1/2/24, 10:00 - al: «pls|Please» send it to @\u2068Sam\u2069«|.»\n", ".txt", style="prose"
+    )
+
+
 def test_whatsapp_notices_are_no_prose(check):
     texts = ["<Media omitted>", "null", "This message was deleted", "«pls call|Please call.»"]
     check("".join(f"1/2/24, 10:00 - al: {text}\n" for text in texts), ".txt", style="prose")

@@ -25,7 +25,6 @@ _NOT_TYPED = re.compile(
       | [ ]?<[^\W\d][^<>\r\n]*>                       # <Media omitted>, <This message was edited>
       | \A[^\r\n]+\.\w{2,5}[ ]\([^()\d\r\n]+\)(?=\s*$)  # IMG-1.jpg (file attached)
       | ^OPTION:[ ][^\r\n]*[ ]\(\d+[ ]votes?\)(?=\s*$)  # an answer in a poll
-      | @\u2068[^\u2068\u2069]*\u2069                 # a mention
       | \A(?:null|POLL:|location:[ ]http\S+|live[ ]location[ ]shared
           |Missed[ ](?:group[ ])?\w+[ ]call|Waiting[ ]for[ ]this[ ]message
           |This[ ]message[ ]was[ ]deleted|You[ ]deleted[ ]this[ ]message

@@ -54,6 +54,7 @@ PATTERNS = (
     Pattern("tag", '<a title="pls thx">', r"</?[A-Za-z!\#@][^<>]*+>"),
     Pattern("forum tag", "[/u]", r"\[/?\w{1,8}+(?:=[^\[\]\s]*+)?\]"),
     Pattern("placeholder", "{{ pls }}", r"\{\{[^{}]*+\}\}|\{\w++\}"),
+    Pattern("mention", "@\u2068Wen Yu\u2069", r"@?\u2068[^\u2068\u2069\n]{1,100}+\u2069"),
     Pattern("emoji by name", ":thx:", r"(?<!\w):\w{2,40}+:"),
     Pattern("colour code", "\x1b[1m", r"\x1b\[[\d;]{0,20}+[A-Za-z]"),
     Pattern("link", "www.ex.com/pls", r"(?:[A-Za-z]{2,12}+://|(?i:www\.|mailto:))[^\s<>]*+"),
