@@ -44,6 +44,9 @@ def check(tmp_path):
         "[31.12.23 21.05.59] ",
         "[31/12/2566 BE, 21:05:59] ",
         "[9:05 PM, 12/31/2023] ",
+        "3/4/21, 9:15:02 PM: ",
+        "04.03.21, 9:15:02 nachm.: ",
+        "04/03/2021 21:15:02: ",
     ],
 )
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
@@ -58,6 +61,42 @@ def test_whatsapp(check, stamp, end):
     )
     counts = check(chat.replace("\n", end), ".txt")
     assert (counts.messages, counts.changed, counts.format) == (3, 3, "a WhatsApp chat")
+    pasted = chat.replace("\n", end)
+    assert Normalizer().normalize(CHANGE.sub(r"\1", pasted)) == CHANGE.sub(r"\2", pasted)
+
+
+@pytest.mark.parametrize("style", ["minimal", "prose"])
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "al: ur msg 2 me.pdf • 2 pages",
+        "al: ur msg 2 me.pdf • \u200e2 Seiten \u200eDokument weggelassen",
+        "al: pls read.docx \u200edocument omitted",
+        "al: pls read.docx <\u200eattached>",
+        "al: pls read.pdf (fichier joint)\npls read.pdf",
+        "al: <Médias omis>",
+        "wen hat den Betreff zu „plan: tmrw“ geändert",
+        "wen yu salió del grupo",
+    ],
+)
+def test_whatsapps_notices_are_told_by_their_form(check, notice, style):
+    chat = f"1/2/24, 10:00 - {notice}\n1/2/24, 10:01 - al: «Pls|Please» call me."
+    check(chat, ".txt", style=style)
+    assert Normalizer(style=style).normalize(CHANGE.sub(r"\1", chat)) == CHANGE.sub(r"\2", chat)
+
+
+@pytest.mark.parametrize(
+    "text", ["see a.pdf (ok)", "pay 2.50 (or more)", "see a.pdf <This message was edited>"]
+)
+def test_a_message_may_end_in_a_files_name(check, text):
+    check(f"1/2/24, 10:00 - al: «pls|please» {text}\n", ".txt")
+
+
+@pytest.mark.parametrize("stamp", ["12/03/2024, 10:00 -", "[12/03/24 10:00]", "3/4/21, 9:15 PM:"])
+@pytest.mark.parametrize("more", ["", "{} todo: «pls|please» pay\n"])
+def test_notes_that_open_with_a_date_are_plain_text(check, stamp, more):
+    notes = f"{stamp} «pls|please» call\n«thx|thanks»\n{more.format(stamp)}"
+    assert check(notes, ".txt").format == "plain text"
 
 
 def test_a_mention_is_a_word_of_its_sentence(check):

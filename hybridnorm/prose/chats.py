@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from hybridnorm.languages import Language
 from hybridnorm.prose.casing import Casing, is_careful
 from hybridnorm.prose.sentences import Sentence
-from hybridnorm.text.speakers import SPEAKER, STAMP, TIME
-from hybridnorm.text.tokens import Message
+from hybridnorm.text.speakers import STAMP, TIME
+from hybridnorm.text.tokens import Message, is_speaker
 
-_LABEL, _TIME = re.compile(f"{SPEAKER}|{STAMP}"), re.compile(TIME)
+_STAMP, _TIME = re.compile(STAMP), re.compile(TIME)
 _NAME_PART = re.compile(r"\w[\w'’-]*")
 _LONGEST_NAME = 3
 
@@ -17,20 +17,23 @@ _LONGEST_NAME = 3
 def turns(message: Message, casing: Casing, language: Language) -> Iterator[tuple[int, int]]:
     """Where each message of a chat starts and ends. Any other text is one message."""
     text = message.text
-    labels = list(_LABEL.finditer(text))
-    if labels:
-        # A line of a code block may look like a label, but it starts inside a token.
-        starts = {message.span(i, i + 1)[0] for i in range(len(message.tokens))}
-        labels = [label for label in labels if label.start() in starts]
+    labels = []
+    for i, token in enumerate(message.tokens):
+        if i == 0 or "\n" in message.gaps[i]:
+            start, end = message.span(i, i + 1)
+            if is_speaker(token):
+                labels.append((start, end))
+            elif stamp := _STAMP.match(text, start):
+                labels.append(stamp.span())
     # In careful text, one label of ordinary words is part of its sentence: "Note: it is shut."
     if len(labels) == 1 and is_careful(text, language):
-        words = _NAME_PART.findall(labels[0][0].lower())
+        words = _NAME_PART.findall(text[slice(*labels[0])].lower())
         if all(map(casing.is_ordinary, words)):
             labels = []
     start = 0
     for label in labels:
-        yield start, label.start()
-        start = label.end()
+        yield start, label[0]
+        start = label[1]
     yield start, len(text)
 
 

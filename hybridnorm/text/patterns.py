@@ -35,7 +35,7 @@ class Pattern(NamedTuple):
 
 
 # A speaker's label has a colon or a time.
-_NO_SPEAKER = r"\A(?![^:\d]{0,120}+[:\d])"
+_NO_SPEAKER = r"\A(?![^:\d]{0,120}+(?:\d++(?![.h]|\sh\s)[^:\d]{0,120}+){0,9}+[:\d])"
 # Most tokens, first for speed. It matches nothing that a later pattern would make longer.
 _PLAIN = (
     rf"(?:(?<=[ ])|{_NO_SPEAKER})[A-Za-z]++(?=[ ,!?]|\.?\Z|\.[ ])(?!{_ASSIGNS}|{_MORE_LETTERS})"

@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from hybridnorm.languages import Language
 from hybridnorm.text.patterns import LETTER, token_pattern
+from hybridnorm.text.speakers import doubtful_labels, is_label
 
 # No word is longer, however stretched; the limit keeps the work on one token bounded.
 LONGEST_WORD = 60
@@ -78,6 +79,8 @@ class Tokenizer:
                 for word in self._segment(token):
                     pieces += (word, "")
                 pieces[-1] = gap
+        if "\n" in text:
+            return _with_labels(Message(text, pieces))
         return Message(text, pieces)
 
     def presplit(self, tokens: Sequence[str]) -> tuple[Message, list[int]]:
@@ -100,6 +103,19 @@ class Tokenizer:
         return Message("".join(texts), pieces), [0, *accumulate(map(len, texts))][:-1]
 
 
+def _with_labels(message: Message) -> Message:
+    """Make one token of each label that only the rest of a chat shows to be one."""
+    pieces: list[str] = []
+    done = 0
+    for start, end in doubtful_labels(message.text):
+        tokens = message.touched(start, end)
+        # A line in a block of code may look like a label.
+        if message.span(tokens.start, tokens.stop) == (start, end):
+            pieces += (*message.pieces[done : 2 * tokens.start + 1], message.text[start:end])
+            done = 2 * tokens.stop
+    return Message(message.text, pieces + message.pieces[done:]) if done else message
+
+
 def is_word(token: str) -> bool:
     """False for punctuation and for everything shielded: links, handles, code, markup."""
     return len(token) <= LONGEST_WORD and (
@@ -109,7 +125,9 @@ def is_word(token: str) -> bool:
 
 def is_speaker(token: str) -> bool:
     """Whether this is the label before a message in a chat, such as `[9:43] Ty:`."""
-    return token[-1] == ":" and token[0] != ":"
+    if token[-1] == ":":
+        return token[0] != ":"
+    return (" " in token or "\t" in token or "\n" in token) and is_label(token)
 
 
 def fold(text: str) -> str:
