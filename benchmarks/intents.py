@@ -16,7 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from hybridnorm import Normalizer
-from hybridnorm.files.terms import find_terms
+from hybridnorm.vocabulary import find_terms
 
 OUT_OF_SCOPE = "NO_NODES_DETECTED"
 FEATURES = {

@@ -4,7 +4,7 @@ import pytest
 from optional import require
 
 from hybridnorm import Normalizer, UserError
-from hybridnorm.files import Column, UnclearColumn, normalize_file, read_messages
+from hybridnorm.files import ColumnCounts, UnclearColumn, normalize_file, read_messages
 
 MESSAGES = ["pls call me tmrw", "thx for the help", "is it open today", "where is my order"]
 
@@ -118,5 +118,8 @@ def test_sheets_are_named_whether_used_or_skipped(tmp_path, column):
         book[name].append(["pls"])
     book.save(tmp_path / "in.xlsx")
     counts = normalize_file(Normalizer(), tmp_path / "in.xlsx", tmp_path / "out.xlsx", column)
-    assert counts.columns == [Column("Message", "May", 1, 1), Column("Messages", "June", 1, 1)]
+    assert counts.columns == [
+        ColumnCounts("Message", "May", 1, 1),
+        ColumnCounts("Messages", "June", 1, 1),
+    ]
     assert counts.skipped == ["Staff"]

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from hybridnorm import Edit, Normalizer, Result, Suggestion
 from hybridnorm.cli import main
-from hybridnorm.files import Tally, Word, normalize_file
+from hybridnorm.files import TalliedWord, Tally, normalize_file
 from hybridnorm.files.reading import Piece
 from hybridnorm.phrasebook.book import Phrasebook
 
@@ -47,7 +47,7 @@ def test_a_doubted_word_has_its_best_guess_and_a_short_example():
     doubt = Edit(200, 203, "wen", "wen", "direct", 0.6, (Suggestion("when", 0.4),))
     tally.listen(Piece("", text), Result(text, [], [doubt], "en"))
     example = "…" + "a " * 30 + "wen" + " b" * 30 + "…"
-    assert tally.words("doubted") == [Word("wen", 1, "doubted", "when", example, "en")]
+    assert tally.words("doubted") == [TalliedWord("wen", 1, "doubted", "when", example, "en")]
     assert tally.words("changed") == []
 
 

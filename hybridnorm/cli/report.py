@@ -10,7 +10,7 @@ from hybridnorm.cli.options import with_normalizer
 from hybridnorm.cli.paths import protect_inputs
 from hybridnorm.cli.running import column_option, jobs_option, print_columns, running
 from hybridnorm.errors import UserError
-from hybridnorm.files import Tally, Word, tally_file
+from hybridnorm.files import TalliedWord, Tally, tally_file
 from hybridnorm.io.delimited import new_table
 from hybridnorm.normalizer import Normalizer
 from hybridnorm.phrasebook.book import DEFAULT_PATH, Phrasebook
@@ -59,7 +59,7 @@ def command(
         click.echo(f"Readings queued: {queued:,}. See `hybridnorm phrases review`.", err=True)
 
 
-def _in_standard_case(word: Word, normalizer: Normalizer) -> Word:
+def _in_standard_case(word: TalliedWord, normalizer: Normalizer) -> TalliedWord:
     """Without the capital that the reading had only because the typing, or its sentence, did."""
     if word.reading == word.reading.lower():
         return word
@@ -68,9 +68,9 @@ def _in_standard_case(word: Word, normalizer: Normalizer) -> Word:
     return word._replace(reading=next(same, word.reading))
 
 
-def _queue(words: list[Word], book: Phrasebook) -> int:
+def _queue(words: list[TalliedWord], book: Phrasebook) -> int:
     """Suggest the reading of each word that has no entry yet, and return how many."""
-    by_language: dict[str, list[Word]] = defaultdict(list)
+    by_language: dict[str, list[TalliedWord]] = defaultdict(list)
     for word in words:
         # An entry always applies, and a bare number such as 2 is mostly just a number.
         if word.lang and word.reading and not word.word.isdecimal():

@@ -10,11 +10,11 @@ from hybridnorm.cli.paths import protect_inputs
 from hybridnorm.cli.running import column_option, jobs_option, running
 from hybridnorm.errors import UserError
 from hybridnorm.files import SUFFIXES, UnclearColumn, read_messages
-from hybridnorm.files.pages import PAGE_SUFFIXES, read_paragraphs
-from hybridnorm.files.terms import Terms, find_terms
 from hybridnorm.io.output import whole_file
 from hybridnorm.io.rows import read_rows
 from hybridnorm.normalizer import Normalizer
+from hybridnorm.vocabulary import Terms, find_terms
+from hybridnorm.vocabulary.pages import PAGE_SUFFIXES, read_paragraphs
 
 _PATH = click.Path(path_type=Path)
 _TABLES = (".csv", ".tsv", ".txt")

@@ -27,7 +27,7 @@ class UnclearColumn(UserError):
         self.candidates = list(candidates)
 
 
-class Sample(NamedTuple):
+class ColumnSample(NamedTuple):
     """What the first values of a column are like."""
 
     name: str
@@ -37,11 +37,11 @@ class Sample(NamedTuple):
     labels: bool
 
 
-def sample(name: str, values: Sequence[str]) -> Sample:
+def sample(name: str, values: Sequence[str]) -> ColumnSample:
     texts = [value.strip() for value in values if value.strip()]
     words = list(map(_count_words, texts))
     repeats = 0 < len(set(texts)) <= min(len(texts) / 2, 10)
-    return Sample(name, sum(words) / max(len(values), 1), repeats and max(words) <= 2)
+    return ColumnSample(name, sum(words) / max(len(values), 1), repeats and max(words) <= 2)
 
 
 def _count_words(text: str) -> int:
@@ -78,7 +78,7 @@ def choose(names: Sequence[str], column: str) -> int:
     return select([sample(name, ()) for name in names], [column])[0]
 
 
-def select(samples: Sequence[Sample], wanted: Sequence[str]) -> list[int]:
+def select(samples: Sequence[ColumnSample], wanted: Sequence[str]) -> list[int]:
     """The columns that the user named or, without a name, the one that holds the messages."""
     if not wanted:
         return [_guess(samples)]
@@ -93,7 +93,7 @@ def select(samples: Sequence[Sample], wanted: Sequence[str]) -> list[int]:
     return list(dict.fromkeys(chosen))
 
 
-def _guess(samples: Sequence[Sample]) -> int:
+def _guess(samples: Sequence[ColumnSample]) -> int:
     places = matching([s.name for s in samples], None)
     if not places:
         raise missing(samples)
@@ -116,18 +116,18 @@ def _guess(samples: Sequence[Sample]) -> int:
     return samples.index(best)
 
 
-def _has_name(column: Sample, names: set[str]) -> bool:
+def _has_name(column: ColumnSample, names: set[str]) -> bool:
     return is_named(column.name.rpartition(".")[2], names)
 
 
-def _outweighs(other: Sample, named: Sample) -> bool:
+def _outweighs(other: ColumnSample, named: ColumnSample) -> bool:
     """Whether a column looks so much more like messages that the other's name is in doubt."""
     if named.words < 0.5:
         return other.words > 10 * named.words
     return named.labels and other.words >= 3 and not other.labels
 
 
-def missing(samples: Sequence[Sample], column: str | None = None) -> UserError:
+def missing(samples: Sequence[ColumnSample], column: str | None = None) -> UserError:
     names = [s.name.strip() for s in samples if s.name.strip()]
     if not names:
         return UserError("the file has no rows")
@@ -135,7 +135,7 @@ def missing(samples: Sequence[Sample], column: str | None = None) -> UserError:
     return UnclearColumn(f"{problem}; the header has: {_listed(names)}", _candidates(samples))
 
 
-def _several(samples: Sequence[Sample]) -> UserError:
+def _several(samples: Sequence[ColumnSample]) -> UserError:
     names = [s.name.strip() for s in samples]
     problem = f"more than one column could hold the messages ({_listed(names)})"
     if len(set(names)) < len(names):
@@ -143,7 +143,7 @@ def _several(samples: Sequence[Sample]) -> UserError:
     return UnclearColumn(f"{problem}: say which", _candidates(samples))
 
 
-def _candidates(samples: Sequence[Sample]) -> list[str]:
+def _candidates(samples: Sequence[ColumnSample]) -> list[str]:
     wordiest = sorted(samples, key=lambda s: s.words, reverse=True)
     return list(dict.fromkeys(s.name.strip() for s in wordiest if s.name.strip()))
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass
-class Column:
+class ColumnCounts:
     """A column that was read. A chat, subtitles or plain text count as one without a name."""
 
     name: str = ""
@@ -23,7 +23,7 @@ class Counts:
     changed: int = 0
     # What the file was read as, in words: "a table", "a WhatsApp chat".
     format: str = field(default="", repr=False)
-    columns: list[Column] = field(default_factory=list, repr=False)
+    columns: list[ColumnCounts] = field(default_factory=list, repr=False)
     # The sheets of a workbook that hold something, but no column of messages.
     skipped: list[str] = field(default_factory=list, repr=False)
     # How many new cells got an apostrophe, which keeps a spreadsheet from running them.

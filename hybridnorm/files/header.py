@@ -43,7 +43,7 @@ def likely_header(rows: Rows) -> int:
     return next((i for i, row_width in enumerate(widths) if row_width >= usual), 0)
 
 
-def samples(rows: Rows, header: int) -> list[columns.Sample]:
+def samples(rows: Rows, header: int) -> list[columns.ColumnSample]:
     """Each column of the header, with what lies under it."""
     below = list(filter(filled, rows[header + 1 :]))
     return [

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from hybridnorm.files import columns
-from hybridnorm.files.counts import Column, Counts
+from hybridnorm.files.counts import ColumnCounts, Counts
 from hybridnorm.files.spans import Span, spans_of
 
 
@@ -24,11 +24,13 @@ class Job:
     raw: bool = False
     counts: Counts = field(default_factory=Counts)
 
-    def add_column(self, name: str = "", header: Sequence[str] = (), sheet: str = "") -> Column:
+    def add_column(
+        self, name: str = "", header: Sequence[str] = (), sheet: str = ""
+    ) -> ColumnCounts:
         """Count the messages of this column, which is one of `header`."""
         if self.writes and header:
             columns.check_room(header, name)
-        column = Column(name.strip(), sheet)
+        column = ColumnCounts(name.strip(), sheet)
         self.counts.columns.append(column)
         return column
 
@@ -42,7 +44,7 @@ class Piece(NamedTuple):
     before: str
     text: str = ""
     row: int = 0
-    column: Column = Column()
+    column: ColumnCounts = ColumnCounts()
     spell: Callable[..., str] = str
     after: str = ""
     # If only these spans of the text may change, `spell` is given a string for each.
@@ -59,7 +61,9 @@ class Document(NamedTuple):
     write: Callable[[Iterator[tuple[Piece, str]], BinaryIO], None]
 
 
-def marked_up(before: str, typed: str, row: int, column: Column, markup: re.Pattern[str]) -> Piece:
+def marked_up(
+    before: str, typed: str, row: int, column: ColumnCounts, markup: re.Pattern[str]
+) -> Piece:
     """A message in which whatever `markup`, a pattern of one group, matches stays as typed.
 
     The normalizer does not see the markup, except for a line break, which it reads as a space.

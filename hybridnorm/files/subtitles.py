@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import TextIO
 
 from hybridnorm.errors import UserError
-from hybridnorm.files.counts import Column
+from hybridnorm.files.counts import ColumnCounts
 from hybridnorm.files.reading import Job, Piece, joined, marked_up
 from hybridnorm.io.streams import read_lines
 
@@ -52,7 +52,7 @@ def _goes_on(first: str, last: str) -> bool:
     return first[0].isupper() and (ending.isalnum() or ending == ",")
 
 
-def _pieces(column: Column, stream: TextIO) -> Iterator[Piece]:
+def _pieces(column: ColumnCounts, stream: TextIO) -> Iterator[Piece]:
     for is_gap, run in groupby(_marked_lines(stream), key=itemgetter(0)):
         if is_gap:
             yield from (Piece(line) for *_, line in run)

@@ -12,7 +12,7 @@ from hybridnorm.text.tokens import phrase_key
 _CONTEXT = 60
 
 
-class Word(NamedTuple):
+class TalliedWord(NamedTuple):
     word: str
     count: int  # type: ignore[assignment]
     # "changed", "doubted" or "unknown".
@@ -38,14 +38,16 @@ class Tally:
             if key not in self._examples:
                 self._examples[key] = _excerpt(piece.text, start, start + len(typed))
 
-    def words(self, status: str | None = None) -> list[Word]:
+    def words(self, status: str | None = None) -> list[TalliedWord]:
         """All the words, or those of one status, the most frequent first."""
         words = []
         for (word, its_status), readings in self._readings.items():
             if status in (None, its_status):
                 (reading, lang), _ = readings.most_common(1)[0]
                 example = self._examples[word, its_status]
-                words.append(Word(word, readings.total(), its_status, reading, example, lang))
+                words.append(
+                    TalliedWord(word, readings.total(), its_status, reading, example, lang)
+                )
         return sorted(words, key=lambda word: (-word.count, word.word))
 
 

@@ -15,7 +15,7 @@ from flask import current_app
 from werkzeug.exceptions import TooManyRequests
 
 from hybridnorm.errors import UserError
-from hybridnorm.files import Counts, Tally, UnclearColumn, Word, normalize_file
+from hybridnorm.files import Counts, TalliedWord, Tally, UnclearColumn, normalize_file
 from hybridnorm.normalizer import Normalizer
 
 MOST_WORDS = 15  # in each list of the report
@@ -124,5 +124,5 @@ def _summary(counts: Counts) -> str:
     return summary
 
 
-def _commonest(words: list[Word]) -> list[dict[str, Any]]:
+def _commonest(words: list[TalliedWord]) -> list[dict[str, Any]]:
     return [word._asdict() for word in words[:MOST_WORDS]]

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import TextIO
 
 from hybridnorm.files import columns
-from hybridnorm.files.counts import Column
+from hybridnorm.files.counts import ColumnCounts
 from hybridnorm.files.json import telegram
 from hybridnorm.files.json.strings import dotted, dumped, read_strings, respelt
 from hybridnorm.files.json.survey import survey
@@ -27,7 +27,7 @@ def read(job: Job, stream: TextIO) -> Iterator[Piece]:
     return rewrite(stream, [job.add_column(paths[i], paths) for i in chosen])
 
 
-def rewrite(stream: TextIO, chosen: list[Column]) -> Iterator[Piece]:
+def rewrite(stream: TextIO, chosen: list[ColumnCounts]) -> Iterator[Piece]:
     """A message gains a key beside its own. In a list it has none, and is replaced."""
     by_key = {header_key(column.name): column for column in chosen}
     column_at = lru_cache(maxsize=1000)(lambda name: by_key.get(header_key(name)))

@@ -10,7 +10,7 @@ _MOST_PATHS = 2000
 _SAMPLE = 200
 
 
-def survey(values: Iterable[tuple[str, str]], wanted: Sequence[str]) -> list[columns.Sample]:
+def survey(values: Iterable[tuple[str, str]], wanted: Sequence[str]) -> list[columns.ColumnSample]:
     """A sample of each dotted path among (path, text), read until the messages have turned up."""
     found: dict[str, tuple[str, list[str]]] = {}
     for count, (path, text) in enumerate(values, 1):

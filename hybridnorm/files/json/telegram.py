@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import TextIO
 
 from hybridnorm.files import columns
-from hybridnorm.files.counts import Column
+from hybridnorm.files.counts import ColumnCounts
 from hybridnorm.files.json.strings import Path, Token, read_strings, respelt
 from hybridnorm.files.reading import Job, Piece
 from hybridnorm.files.spans import spans_of
@@ -43,7 +43,7 @@ def _message_path(token: Token) -> Path:
     return token.path[: token.path.index("messages") + 2]
 
 
-def _message(tokens: list[Token], depth: int, column: Column) -> Piece:
+def _message(tokens: list[Token], depth: int, column: ColumnCounts) -> Piece:
     strings = {t.path[depth:]: t for t in tokens if t.text}
     pieces, entities = _pieces(strings, "text"), _pieces(strings, "text_entities")
     texts = [token.text or "" for token, _ in pieces]

@@ -16,7 +16,7 @@ from hybridnorm.files import archives, columns, header
 from hybridnorm.files.reading import Document, Job, Piece
 from hybridnorm.files.workbook import frame
 from hybridnorm.files.workbook.book import WORKBOOK, Book, Sheet
-from hybridnorm.files.workbook.rows import Row, read_rows
+from hybridnorm.files.workbook.rows import SheetRow, read_rows
 from hybridnorm.files.workbook.sheet import MessageSheet
 
 _TOP_ROWS, _TOP_BYTES = 200, 5_000_000  # by which a sheet's columns are judged
@@ -76,7 +76,7 @@ def _message_sheets(job: Job, book: Book) -> list[MessageSheet]:
     return sheets
 
 
-def _top_rows(book: Book, sheet: Sheet) -> list[Row]:
+def _top_rows(book: Book, sheet: Sheet) -> list[SheetRow]:
     rows = []
     for row in read_rows(book.archive, sheet.part):
         rows.append(row)

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 from openpyxl.utils.escape import unescape
 
 from hybridnorm.errors import UserError
-from hybridnorm.files.workbook.rows import Cell, Row, new_parser, read_rows
+from hybridnorm.files.workbook.rows import Cell, SheetRow, new_parser, read_rows
 from hybridnorm.io.streams import LONGEST_ROW
 
 WORKBOOK = "xl/workbook.xml"
@@ -51,7 +51,7 @@ class Book:
             return unescape(text)
         raise ValueError("a cell refers to text that is missing")
 
-    def texts(self, row: Row) -> list[str]:
+    def texts(self, row: SheetRow) -> list[str]:
         """The start of each cell's text, by column."""
         cells = [cell for cell in row.cells if cell.value]
         texts = [""] * (cells[-1].column if cells else 0)

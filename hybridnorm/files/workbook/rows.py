@@ -27,7 +27,7 @@ class Cell:
 
 
 @dataclass(slots=True)
-class Row:
+class SheetRow:
     number: int
     prefix: str  # of its XML tags: "" or such as "x:"
     start: int = 0  # in bytes
@@ -35,7 +35,7 @@ class Row:
     end: int = 0  # where its closing tag starts
 
 
-def read_rows(book: ZipFile, part: str) -> Iterator[Row]:
+def read_rows(book: ZipFile, part: str) -> Iterator[SheetRow]:
     """The rows of a sheet; or the table of shared strings, as rows of one cell."""
     reader, unfinished = _Reader(), 0
     with book.open(part) as stream:
@@ -61,8 +61,8 @@ def new_parser() -> expat.XMLParserType:
 
 class _Reader:
     def __init__(self) -> None:
-        self.rows: list[Row] = []
-        self.row = Row(0, "")
+        self.rows: list[SheetRow] = []
+        self.row = SheetRow(0, "")
         self.cell: Cell | None = None
         self.in_text = False
         self.parser = new_parser()
@@ -75,7 +75,7 @@ class _Reader:
         prefix, colon, tag = name.rpartition(":")
         if tag in ("row", "si"):
             number = int(attributes.get("r", self.row.number + 1))
-            self.row = Row(number, prefix + colon, self.parser.CurrentByteIndex)
+            self.row = SheetRow(number, prefix + colon, self.parser.CurrentByteIndex)
         if tag in ("c", "si"):
             cells, letters = self.row.cells, attributes.get("r", "").rstrip("0123456789")
             following = cells[-1].column + 1 if cells else 1

@@ -10,11 +10,11 @@ from openpyxl.utils import get_column_letter
 
 from hybridnorm.errors import UserError
 from hybridnorm.files import columns
-from hybridnorm.files.counts import Column
+from hybridnorm.files.counts import ColumnCounts
 from hybridnorm.files.reading import Piece
 from hybridnorm.files.workbook import frame
 from hybridnorm.files.workbook.book import Book, Sheet
-from hybridnorm.files.workbook.rows import LAST_COLUMN, Cell, Row, read_rows
+from hybridnorm.files.workbook.rows import LAST_COLUMN, Cell, SheetRow, read_rows
 
 LONGEST_CELL = 32_767  # Excel's own limit
 _NOT_XML = re.compile("[\0-\10\13-\37\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -23,7 +23,9 @@ _BLOCK = 65_536
 
 
 class MessageSheet:
-    def __init__(self, book: Book, sheet: Sheet, header: Row, chosen: dict[int, Column]) -> None:
+    def __init__(
+        self, book: Book, sheet: Sheet, header: SheetRow, chosen: dict[int, ColumnCounts]
+    ) -> None:
         """`chosen` has the columns of messages by their numbers."""
         self.book, self.sheet, self.header, self.chosen = book, sheet, header, chosen
         self.name, self.size = sheet.name, book.archive.getinfo(sheet.part).file_size
@@ -101,7 +103,7 @@ class MessageSheet:
         else:
             yield copy(self.tail)
 
-    def _new_cells(self, row: Row) -> Iterator[Piece]:
+    def _new_cells(self, row: SheetRow) -> Iterator[Piece]:
         sources = {c.column: c for c in row.cells if c.column in self.chosen and c.value}
         for place, (number, column) in enumerate(self.chosen.items(), self.first):
             if not (cell := sources.get(number)):
@@ -129,7 +131,7 @@ def _escaped(text: str) -> str:
     return _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
 
 
-def _cell_xml(row: Row, column: int, like: Cell, text: str | None) -> str:
+def _cell_xml(row: SheetRow, column: int, like: Cell, text: str | None) -> str:
     """Text, which a spreadsheet never runs as a formula; or the number or date that `like` is."""
     x, place = row.prefix, f"{get_column_letter(column)}{row.number}"
     if text is None:

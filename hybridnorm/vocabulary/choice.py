@@ -7,12 +7,12 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from hybridnorm.detection import script_of
-from hybridnorm.files.terms.uses import Uses
 from hybridnorm.model import Model
 from hybridnorm.model.lexicon import STANDARD, UNKNOWN
 from hybridnorm.text.edits import Suggestion
 from hybridnorm.text.spelling import unstretched
 from hybridnorm.text.tokens import fold
+from hybridnorm.vocabulary.uses import Uses
 
 NEARLY_ALWAYS = 0.75
 # A word in this many texts is no accident of typing.

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from hybridnorm.files.terms.choice import NEARLY_ALWAYS
 from hybridnorm.text.tokens import Message, fold, is_word
+from hybridnorm.vocabulary.choice import NEARLY_ALWAYS
 
 _SIZES = (2, 3, 4)
 

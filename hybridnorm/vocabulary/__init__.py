@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from hybridnorm.files.terms.choice import Chooser
-from hybridnorm.files.terms.names import long_names
-from hybridnorm.files.terms.uses import Uses
 from hybridnorm.normalizer import Normalizer
 from hybridnorm.text.edits import Result
 from hybridnorm.text.tokens import fold
+from hybridnorm.vocabulary.choice import Chooser
+from hybridnorm.vocabulary.names import long_names
+from hybridnorm.vocabulary.uses import Uses
 
 
 class Terms(NamedTuple):
