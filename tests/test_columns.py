@@ -123,3 +123,89 @@ def test_sheets_are_named_whether_used_or_skipped(tmp_path, column):
         ColumnCounts("Messages", "June", 1, 1),
     ]
     assert counts.skipped == ["Staff"]
+
+
+def save_rows(path, text):
+    """Writes lines of cells with commas between them, as a CSV or a workbook."""
+    if path.suffix == ".csv":
+        path.write_text(text)
+    else:
+        book = openpyxl.Workbook()
+        for line in text.splitlines():
+            book.active.append([int(c) if c.isdecimal() else c or None for c in line.split(",")])
+        book.save(path)
+    return path
+
+
+in_both_formats = pytest.mark.parametrize("name", ["in.csv", "in.xlsx"])
+
+
+@in_both_formats
+@pytest.mark.parametrize(
+    "row", ["{n},{text}", "{text},{n}", "{text}", "Al{n},{text}", "{n},sms,{text}"]
+)
+def test_the_column_that_is_offered_keeps_the_first_message(tmp_path, name, row):
+    lines = [row.format(n=n, text=text) for n, text in enumerate(MESSAGES)]
+    source = save_rows(tmp_path / name, "\n".join(lines))
+    with pytest.raises(UnclearColumn) as raised:
+        list(read_messages(source))
+    target = source.with_stem("out")
+    counts = normalize_file(Normalizer(), source, target, raised.value.candidates[0])
+    assert (counts.messages, counts.changed) == (4, 2)
+    assert next(read_messages(target, str(row.count(",") + 2))) == "please call me tomorrow"
+
+
+@in_both_formats
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("pls call,1\nthx,0", "1"),
+        ("pls call,0\nthx,1", "1"),
+        ("2,pls call\n3,thx", "2"),
+        ("id,text\n1,pls call\n2,thx", "2"),
+        ("0,1\n7,pls call\n8,thx", "1"),  # as pandas names columns
+    ],
+)
+def test_a_column_by_its_number(tmp_path, name, text, number):
+    assert list(read_messages(save_rows(tmp_path / name, text), number)) == ["pls call", "thx"]
+
+
+@in_both_formats
+@pytest.mark.parametrize("note", ["Export type,Messages", "Format:,SMS\nRows,2", "Exported,today"])
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id,text\n1,pls call\n2,thx",
+        "\nfrom,text\nAl,pls call\nBo,thx",
+        "from,to,body\nAl,Bo,pls call\nBo,Al,thx",
+    ],
+)
+def test_notes_above_the_header(tmp_path, name, note, table):
+    source = save_rows(tmp_path / name, f"{note}\n{table}")
+    assert list(read_messages(source)) == ["pls call", "thx"]
+
+
+@in_both_formats
+def test_a_note_is_no_header_where_the_real_one_has_no_usual_name(tmp_path, name):
+    source = save_rows(tmp_path / name, "Export type,Messages\nid,from,Details\n1,Al,pls call")
+    with pytest.raises(UnclearColumn, match="'Details'"):
+        list(read_messages(source))
+
+
+@in_both_formats
+@pytest.mark.parametrize("rows", ["sms,pls\nemail,thx", "Al,text\nBo,thx", "1,message\n2,thx"])
+def test_a_value_with_a_usual_name_is_no_header(tmp_path, name, rows):
+    source = save_rows(tmp_path / name, f"channel,text\n{rows}")
+    assert list(read_messages(source)) == [row.split(",")[1] for row in rows.split()]
+
+
+@pytest.mark.parametrize("column", [None, "messages"])
+def test_a_summary_that_counts_messages_is_skipped(tmp_path, column):
+    book = openpyxl.Workbook()
+    for row in (["Agent", "Messages"], ["Wen Yu", 12], ["Bo Li", 7]):
+        book.active.append(row)
+    book.create_sheet("Log").append(["Message"])
+    book["Log"].append(["pls"])
+    book.save(tmp_path / "in.xlsx")
+    counts = normalize_file(Normalizer(), tmp_path / "in.xlsx", tmp_path / "out.xlsx", column)
+    assert (counts.place, counts.skipped) == ("column 'Message' of sheet 'Log'", ["Sheet"])

@@ -101,3 +101,32 @@ def test_a_refusal_writes_nothing(cli, line, message):
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert message in cli(line, status=1)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_word_is_counted_once_whether_or_not_it_had_a_guess():
+    tally, doubt = Tally(), Edit(0, 3, "wen", "wen", "direct", 0.6, (Suggestion("when", 0.4),))
+    for doubts, unknown in (([], ["wen"]), ([], ["wen"]), ([doubt], [])):
+        tally.listen(Piece("", "wen"), Result("wen", [], doubts, "en", [], unknown))
+    assert [word[:4] for word in tally.words()] == [("wen", 3, "doubted", "when")]
+
+
+TELEGRAM = '{"messages": [{"type": "message", "date": "1", "from": "Zorvath Qil", "text": %s}]}'
+CHATS = {
+    "chat.txt": "1/2/24, 10:00 - Al: is zqxjv with Zorvath\n1/2/24, 10:01 - Zorvath Qil: no\n",
+    "log.txt": "Al: is zqxjv with zorvath\nZorvath: no\n",
+    "sms.xml": '<smses><sms body="is zqxjv with Zorvath" contact_name="Zorvath Qil"/></smses>',
+    "result.json": TELEGRAM % '["is zqxjv with Zorvath ", {"type": "code", "text": "blorft"}]',
+}
+
+
+@pytest.mark.parametrize("name", CHATS)
+def test_senders_and_code_are_no_unknown_words(tmp_path, name):
+    (tmp_path / name).write_text(CHATS[name])
+    tally = Tally()
+    normalize_file(Normalizer(), tmp_path / name, tmp_path / "out", tally=tally)
+    assert [word[:3] for word in tally.words()] == [("zqxjv", 1, "unknown")]
+
+
+def test_messages_in_other_languages_are_counted(cli):
+    Path("log.csv").write_text("text\npls call me\nпривет как дела\n\n12\n", "utf-8")
+    assert "Left 1 in a language that" in cli("file log.csv -o out.csv --lang auto")

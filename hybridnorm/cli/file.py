@@ -44,6 +44,8 @@ def command(
             normalizer, source, output, columns, jobs=jobs, raw=raw, progress=progress, edits=edits
         )
     print_columns(counts)
+    if counts.foreign:
+        click.echo(f"Left {counts.foreign:,} in a language that is not supported", err=True)
     line = f"Changed {counts.changed:,} of {counts.messages:,} messages in {counts.place}: {output}"
     if counts.escaped:
         line += f" (an apostrophe keeps {counts.escaped:,} from running as a formula; "

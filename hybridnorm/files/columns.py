@@ -39,12 +39,12 @@ class ColumnSample(NamedTuple):
 
 def sample(name: str, values: Sequence[str]) -> ColumnSample:
     texts = [value.strip() for value in values if value.strip()]
-    words = list(map(_count_words, texts))
+    words = list(map(count_words, texts))
     repeats = 0 < len(set(texts)) <= min(len(texts) / 2, 10)
     return ColumnSample(name, sum(words) / max(len(values), 1), repeats and max(words) <= 2)
 
 
-def _count_words(text: str) -> int:
+def count_words(text: str) -> int:
     if _FLAG.fullmatch(text):
         return 0
     return sum(len(_WORD.findall(part)) for part in text[:500].split() if not _CODE.search(part))

@@ -26,6 +26,8 @@ class Counts:
     columns: list[ColumnCounts] = field(default_factory=list, repr=False)
     # The sheets of a workbook that hold something, but no column of messages.
     skipped: list[str] = field(default_factory=list, repr=False)
+    # How many messages stayed because lang="auto" found none of our languages in them.
+    foreign: int = field(default=0, repr=False)
     # How many new cells got an apostrophe, which keeps a spreadsheet from running them.
     escaped: int = field(default=0, repr=False)
 

@@ -20,13 +20,6 @@ class _Record(NamedTuple):
     typed: str
 
 
-class _Layout(NamedTuple):
-    # The index of the header among the rows, or -1 if there is none.
-    header: int
-    names: list[str]
-    chosen: list[int]
-
-
 def is_table(start: str) -> bool:
     """Whether a .txt file is a table, as those that Excel and databases save are."""
     for separator in SEPARATORS:
@@ -46,9 +39,10 @@ def is_table(start: str) -> bool:
 def read(job: Job, stream: TextIO) -> Iterator[Piece]:
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
     dialect, layout = _examine(job, stream)
-    separator, width = dialect["delimiter"], len(layout.names)
-    chosen = [(i, job.add_column(layout.names[i], layout.names)) for i in layout.chosen]
-    last = layout.chosen[-1]
+    separator, names = dialect["delimiter"], layout.names
+    places = columns.select(layout.samples, layout.wanted)
+    chosen = [(i, job.add_column(names[i], names)) for i in places]
+    width, last = len(names), places[-1]
 
     def spell(text: str) -> str:
         cell = text if job.raw else escape_formula(text)
@@ -61,8 +55,8 @@ def read(job: Job, stream: TextIO) -> Iterator[Piece]:
         if index < layout.header or not body.strip(" \x1a"):
             yield Piece(typed)
         elif index == layout.header:
-            names = (columns.new_name(cells[i]) for i in layout.chosen)
-            yield Piece(body + "".join(map(spell, names)) + ending)
+            new_names = (columns.new_name(cells[i]) for i in places)
+            yield Piece(body + "".join(map(spell, new_names)) + ending)
         else:
             if len(cells) != width:
                 body = _fitted(body, line, cells, width, separator)
@@ -83,7 +77,7 @@ def _fitted(body: str, line: int, cells: list[str], width: int, separator: str) 
     return body.removesuffix(separator * len(spare)) + separator * (width - len(cells))
 
 
-def _examine(job: Job, stream: TextIO) -> tuple[Dialect, _Layout]:
+def _examine(job: Job, stream: TextIO) -> tuple[Dialect, header.Layout]:
     def header_cells(rows: header.Rows) -> list[str]:
         top = header.find_header(rows, job.wanted)
         return [] if top is None else rows[top]
@@ -96,20 +90,11 @@ def _examine(job: Job, stream: TextIO) -> tuple[Dialect, _Layout]:
     dialect: Dialect = {"delimiter": separator, "skipinitialspace": spaced}
     if separator == "\t" and not _quotes_enclose_cells(stream, dialect):
         dialect["quoting"] = csv.QUOTE_NONE
-    return dialect, _layout(top_rows(start, **dialect), job.wanted)
-
-
-def _layout(rows: header.Rows, wanted: list[str]) -> _Layout:
-    top = header.find_header(rows, wanted)
-    if top is not None:
-        return _Layout(top, rows[top], columns.select(header.samples(rows, top), wanted))
-    if wanted and all(map(str.isdecimal, wanted)):  # a table without a header
-        numbers = [str(n + 1) for n in range(max(map(len, rows), default=0))]
-        return _Layout(-1, numbers, columns.select(header.samples([numbers], 0), wanted))
-    error = columns.missing(header.samples(rows, header.likely_header(rows)), *wanted[:1])
-    if isinstance(error, columns.UnclearColumn):
-        error.args = (f"{error}. If that is not a header, give the column's number",)
-    raise error
+    rows = top_rows(start, **dialect)
+    layout = header.find_layout(rows, job.wanted)
+    if layout is None:
+        raise header.unclear([rows], job.wanted)
+    return dialect, layout
 
 
 def _quotes_enclose_cells(stream: TextIO, dialect: Dialect) -> bool:

@@ -14,8 +14,8 @@ from hybridnorm.files.reading import Document, Job, Piece
 from hybridnorm.files.tally import Tally
 from hybridnorm.io.delimited import new_table
 from hybridnorm.io.output import check_outputs, whole_file
-from hybridnorm.normalizer import LONGEST_MESSAGE, Normalizer
-from hybridnorm.text.edits import Result, apply
+from hybridnorm.normalizer import AUTO, LONGEST_MESSAGE, Normalizer
+from hybridnorm.text.edits import Result
 
 Names = str | Sequence[str] | None
 Progress = Callable[[float], object]
@@ -108,54 +108,33 @@ def _run(
     listeners: list[Listener],
 ) -> Iterator[tuple[Piece, str]]:
     """Each piece with what it becomes in the output."""
-    if listeners:
-        outcomes = _explained(normalizer, document.pieces, jobs, listeners)
-    else:
-        outcomes = _piped(normalizer, document.pieces, jobs)
-    for done, (piece, text, spelt) in enumerate(outcomes):
+    counts = job.counts
+    ahead, behind = tee(document.pieces)
+    # Explaining takes longer, but only it tells the language.
+    explains = listeners or normalizer.lang == AUTO
+    answers = (normalizer.explain_all if explains else normalizer.pipe)(map(_text, ahead), jobs)
+    for done, (answer, piece) in enumerate(zip(answers, behind, strict=True)):
         if progress and done % 500 == 0:
             progress(document.share())
+        if isinstance(answer, str) and piece.spans:
+            is_same = answer == piece.text
+            answer = Result(answer, [], []) if is_same else normalizer.explain(piece.text)
+        if isinstance(answer, str):
+            text, spelt = answer, piece.spell(answer)
+        else:
+            result, parts = spans.confine(answer, piece.text, piece.spans)
+            text, spelt = result.text, piece.spell(*parts)
+            counts.foreign += bool(explains and result.lang is None and text.strip())
+            for listener in listeners:
+                listener(piece, result)
         if piece.text.strip():
             piece.column.messages += 1
             piece.column.changed += text != piece.text
         yield piece, piece.before + spelt + piece.after
-    counts = job.counts
     counts.messages = sum(column.messages for column in counts.columns)
     counts.changed = sum(column.changed for column in counts.columns)
     if not counts.messages:
         raise UserError(f"{job.source.name} has no messages (read as {counts.place})")
-
-
-def _piped(
-    normalizer: Normalizer, pieces: Iterator[Piece], jobs: int
-) -> Iterator[tuple[Piece, str, str]]:
-    """Each piece with its normalised text, plain and as the file spells it. The fast way."""
-    ahead, behind = tee(pieces)
-    for text, piece in zip(normalizer.pipe(map(_text, ahead), jobs), behind, strict=True):
-        if piece.spans:
-            edits = [] if text == piece.text else normalizer.explain(piece.text).edits
-            edits = spans.allowed(edits, piece.spans)
-            parts = spans.edited(piece.text, edits, piece.spans)
-            yield piece, apply(piece.text, edits), piece.spell(*parts)
-        else:
-            yield piece, text, piece.spell(text)
-
-
-def _explained(
-    normalizer: Normalizer, pieces: Iterator[Piece], jobs: int, listeners: list[Listener]
-) -> Iterator[tuple[Piece, str, str]]:
-    """What `_piped` gives, while the listeners hear the reasons."""
-    ahead, behind = tee(pieces)
-    for result, piece in zip(normalizer.explain_all(map(_text, ahead), jobs), behind, strict=True):
-        parts = [result.text]
-        if piece.spans:
-            edits = spans.allowed(result.edits, piece.spans)
-            doubts = spans.allowed(result.doubts, piece.spans)
-            parts = spans.edited(piece.text, edits, piece.spans)
-            result = result._replace(text=apply(piece.text, edits), edits=edits, doubts=doubts)
-        for listener in listeners:
-            listener(piece, result)
-        yield piece, result.text, piece.spell(*parts)
 
 
 def _list_edits(

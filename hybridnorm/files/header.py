@@ -1,27 +1,90 @@
-"""Finding the header among the first rows of a table, which may open with titles."""
+"""Finding the header of a table, which may stand under titles and notes, or be missing."""
 
+import re
 from collections.abc import Sequence
 from statistics import multimode
+from typing import NamedTuple
 
+from hybridnorm.errors import UserError
 from hybridnorm.files import columns
 
 Rows = list[list[str]]
 
 _TOP_ROWS = 100  # how far down a header is looked for
 _LONGEST_TITLE = 3  # lines, above a table of one column
+_LONGEST_NOTES = 10  # lines
+# A column by its place, alone or as `unclear` offers it: "2", "2: pls call me".
+_NUMBER = re.compile(r"(\d+)(?:: .*)?", re.DOTALL)
+
+
+class Layout(NamedTuple):
+    # The index of the header among the rows, or -1 if there is none.
+    header: int
+    samples: list[columns.ColumnSample]
+    # The columns that the user wants, by their names in `samples`.
+    wanted: Sequence[str]
+
+    @property
+    def names(self) -> list[str]:
+        return [sample.name for sample in self.samples]
+
+    @property
+    def has_text(self) -> bool:
+        return any(self.samples[i].words for i in _named(self.names, self.wanted))
+
+
+def find_layout(rows: Rows, wanted: Sequence[str]) -> Layout | None:
+    """The table among these rows, if its header names the messages or the user numbered them."""
+    top = find_header(rows, wanted)
+    named = None if top is None else Layout(top, samples(rows[top], rows[top + 1 :]), wanted)
+    numbers = [found[1] for found in map(_NUMBER.fullmatch, wanted) if found]
+    if not numbers or len(numbers) < len(wanted):
+        return named
+    if named and named.has_text and top == likely_header(rows):
+        return named  # pandas names columns 0, 1, 2
+    top = find_header(rows, ())
+    if top is None:
+        places = [str(n + 1) for n in range(max(map(len, rows), default=0))]
+        return Layout(-1, samples(places, rows), numbers)
+    names = {str(n): name.strip() for n, name in enumerate(rows[top], 1)}
+    return Layout(top, samples(rows[top], rows[top + 1 :]), [names.get(n, n) for n in numbers])
+
+
+def unclear(tables: Sequence[Rows], wanted: Sequence[str]) -> UserError:
+    """The error for tables without the messages, which offers their columns to choose from."""
+    offered = []
+    for rows in filter(None, tables):
+        top = likely_header(rows)
+        names = rows[top]
+        is_message = any(map(_reads_as_message, names)) and not _heads_numbers(rows, top)
+        if is_message or _is_data(rows, top):
+            # Chosen by name, the first message would be taken for a header.
+            names = [f"{n}: {name[:40]}" for n, name in enumerate(names, 1)]
+        offered += samples(names, rows[top + 1 :])
+    error = columns.missing(offered, *wanted[:1])
+    if isinstance(error, columns.UnclearColumn):
+        error.args = (f"{error}. If that is not a header, give the column's number",)
+    return error
 
 
 def find_header(rows: Rows, wanted: Sequence[str]) -> int | None:
-    """The index of the first row that names a column of messages and is neither title nor data."""
+    """The index of the first row that names a column of messages, and is no title, note or data."""
+    above: Rows = []
     for i, cells in enumerate(rows[:_TOP_ROWS]):
         found = _named(cells, wanted)
-        if not found or (filled(cells) == 1 and _is_title(found[0], rows[i + 1 :], wanted)):
-            continue
-        # Under another header, "sms" is more likely a value, as in a column of channels.
-        under = any(filled(row) >= max(filled(cells), 2) for row in rows[:i])
-        under = under or (filled(cells) == 1 and sum(map(filled, rows[:i])) > _LONGEST_TITLE)
-        if not under or (wanted and not any(cell[:1].isdigit() for cell in cells)):
-            return i
+        if not found or _is_title(rows, i, found[0], wanted):
+            above.append(cells)
+        elif not _is_note(rows, i, wanted):
+            # "sms" may also be a value, as in a column of channels.
+            under = any(filled(row) >= max(filled(cells), 2) for row in above)
+            under = under or (filled(cells) == 1 and sum(map(filled, above)) > _LONGEST_TITLE)
+            if under:
+                is_value = _is_data(rows, i) or not (wanted or _opens_table(rows, i))
+            else:
+                is_value = not wanted and _is_data(rows, i) and any(map(_reads_as_message, cells))
+            if not is_value:
+                return i
+            above.append(cells)
     return None
 
 
@@ -30,10 +93,71 @@ def _named(cells: list[str], wanted: Sequence[str]) -> list[int]:
     return [i for name in names for i in columns.matching(cells, name)]
 
 
-def _is_title(place: int, below: Rows, wanted: Sequence[str]) -> bool:
+def _is_title(rows: Rows, i: int, place: int, wanted: Sequence[str]) -> bool:
     """A title may be the very word "Messages", but it stands above wider rows or the header."""
-    following = next(filter(filled, below), [])
-    return any(filled(row[place + 1 :]) for row in below) or bool(_named(following, wanted))
+    if filled(rows[i]) > 1:
+        return False
+    below = _below(rows, i)
+    return any(filled(row[place + 1 :]) for row in below) or bool(
+        below and _named(below[0], wanted)
+    )
+
+
+def _is_note(rows: Rows, i: int, wanted: Sequence[str]) -> bool:
+    """Whether the row is a key and its value, as `Export type,Messages` is, above the header."""
+    if filled(rows[i]) != 2 or width(rows[i]) - 1 not in _named(rows[i], wanted):
+        return False
+    is_plural = rows[i][width(rows[i]) - 1].strip().lower().endswith("s")
+    for j in range(i + 1, min(i + _LONGEST_NOTES, len(rows))):
+        is_wider = filled(rows[j]) > 2
+        if rows[j] == rows[i] or _is_data(rows, j):
+            continue
+        if _named(rows[j], wanted) and (is_wider or is_plural or _opens_table(rows, j)):
+            return True
+        if is_wider and _opens_table(rows, j):
+            return True
+    return False
+
+
+def _opens_table(rows: Rows, i: int) -> bool:
+    return not filled(rows[i - 1]) or _heads_numbers(rows, i)
+
+
+def _heads_numbers(rows: Rows, i: int) -> bool:
+    """Whether a word of the row stands above nothing but numbers, dates or codes."""
+    return any(
+        columns.count_words(cell) and values and all(map(_is_number, values))
+        for cell, values in _columns(rows, i)
+    )
+
+
+def _is_data(rows: Rows, i: int) -> bool:
+    """Whether a cell of the row is like those below: a number above numbers, or the same label."""
+    return any(
+        cell in values or all(map(_is_number, [cell, *values]))
+        for cell, values in _columns(rows, i)
+    )
+
+
+def _is_number(cell: str) -> bool:
+    return any(map(str.isdigit, cell)) and not columns.count_words(cell)
+
+
+def _reads_as_message(cell: str) -> bool:
+    return columns.count_words(cell) >= (2 if cell[:1].islower() else 3)
+
+
+def _columns(rows: Rows, i: int) -> list[tuple[str, list[str]]]:
+    """Each cell of a row, with the filled cells under it. Joined files repeat their header."""
+    below = [row for row in _below(rows, i) if row != rows[i]]
+    return [
+        (cell, [row[n] for row in below if n < len(row) and row[n].strip()])
+        for n, cell in enumerate(rows[i])
+    ]
+
+
+def _below(rows: Rows, i: int) -> Rows:
+    return list(filter(filled, rows[i + 1 :]))
 
 
 def likely_header(rows: Rows) -> int:
@@ -43,12 +167,11 @@ def likely_header(rows: Rows) -> int:
     return next((i for i, row_width in enumerate(widths) if row_width >= usual), 0)
 
 
-def samples(rows: Rows, header: int) -> list[columns.ColumnSample]:
-    """Each column of the header, with what lies under it."""
-    below = list(filter(filled, rows[header + 1 :]))
+def samples(names: Sequence[str], rows: Rows) -> list[columns.ColumnSample]:
+    rows = list(filter(filled, rows))
     return [
-        columns.sample(name, [row[i] if i < len(row) else "" for row in below])
-        for i, name in enumerate(rows[header] if rows else [])
+        columns.sample(name, [row[i] if i < len(row) else "" for row in rows])
+        for i, name in enumerate(names)
     ]
 
 

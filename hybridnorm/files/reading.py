@@ -49,6 +49,8 @@ class Piece(NamedTuple):
     after: str = ""
     # If only these spans of the text may change, `spell` is given a string for each.
     spans: Sequence[Span] = ()
+    # The sender's name, unless it stands in a label before the message.
+    sender: str = ""
 
 
 class Document(NamedTuple):

@@ -16,7 +16,7 @@ LONGEST_TAG = 200_000_000
 
 _TOKEN = re.compile(r"(?:<!--.*?-->|<!\[CDATA\[.*?]]>|<(?!!--|!\[)|[^<])[^<]*", re.DOTALL)
 _TAG = re.compile(r"<([\w:.-]+)")
-_ATTRIBUTE = re.compile(r"""\s([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_ATTRIBUTE = re.compile(r"""\s([\w:.-]+)\s*=\s*("[^"]*"|'[^']*')""")
 # The app writes an emoji as the two halves of its UTF-16, which no XML parser accepts.
 _REFERENCE = re.compile(r"&#5[56]\d{3};&#5[67]\d{3};|&#\d{1,7};|&#x[\da-fA-F]{1,6};|&[a-z]+;")
 _NUMBERED = re.compile(r"&#(?:\d{1,6}|x[\da-fA-F]{1,5});")
@@ -25,16 +25,20 @@ _QUOTES = {'"': "&quot;", "'": "&apos;"}
 
 
 def read(job: Job, stream: TextIO) -> Iterator[Piece]:
-    column = job.add_column()
+    column, sender = job.add_column(), ""
     for line, tag, token in _tags(job, stream):
-        message = _message(tag, token)
-        if message is None:
+        attributes = {found[1]: found for found in _ATTRIBUTE.finditer(token)}
+        values = {name: found[2][1:-1] for name, found in attributes.items()}
+        sender = values.get("contact_name", sender)
+        key = "body" if tag == "sms" else "text" if values.get("ct") == "text/plain" else ""
+        # The app writes "null" for a value that is absent.
+        if tag not in ("sms", "part") or values.get(key, "null") == "null":
             yield Piece(token)
             continue
-        start, end = message
-        typed = token[start:end]
-        spell = partial(_encoded, typed=typed, quote=token[end])
-        yield Piece(token[:start], _decoded(typed), line, column, spell, token[end:])
+        start, end = attributes[key].span(2)
+        before, typed, after = token[: start + 1], values[key], token[end - 1 :]
+        spell = partial(_encoded, typed=typed, quote=after[0])
+        yield Piece(before, _decoded(typed), line, column, spell, after, sender=_decoded(sender))
 
 
 def _tags(job: Job, stream: TextIO) -> Iterator[tuple[int, str, str]]:
@@ -57,20 +61,6 @@ def _tags(job: Job, stream: TextIO) -> Iterator[tuple[int, str, str]]:
         checker.Parse("", True)
     except expat.ExpatError as error:
         raise UserError(f"{name} is not whole, well-formed XML ({error})") from error
-
-
-def _message(tag: str, token: str) -> tuple[int, int] | None:
-    """Where the tag's message is, if it has one."""
-    if tag not in ("sms", "part"):
-        return None
-    spans = {found[1]: found.span(found.lastindex or 0) for found in _ATTRIBUTE.finditer(token)}
-    if tag == "sms":
-        span = spans.get("body")
-    else:
-        is_text = token[slice(*spans.get("ct", (0, 0)))] == "text/plain"
-        span = spans.get("text") if is_text else None
-    # The app writes "null" for a value that is absent.
-    return span if span and token[slice(*span)] != "null" else None
 
 
 def _character(reference: str) -> str:

@@ -4,11 +4,10 @@ The normalizer reads the message whole, for its context. An edit is made only if
 of the spans that may change, so none crosses a tag or touches a link.
 """
 
-from bisect import bisect_left
+from collections import deque
 from collections.abc import Sequence
-from operator import itemgetter
 
-from hybridnorm.text.edits import Edit, apply
+from hybridnorm.text.edits import Result, apply
 
 Span = tuple[int, int]
 
@@ -22,21 +21,21 @@ def spans_of(texts: Sequence[str]) -> list[Span]:
     return spans
 
 
-def allowed(edits: Sequence[Edit], spans: Sequence[Span]) -> list[Edit]:
-    return [edit for edit in edits if _place(edit, spans) is not None]
-
-
-def edited(text: str, edits: Sequence[Edit], spans: Sequence[Span]) -> list[str]:
-    """The text of each span, with its edits made."""
-    shares: list[list[Edit]] = [[] for _ in spans]
-    for edit in edits:
-        if (place := _place(edit, spans)) is not None:
-            start, _ = spans[place]
-            shares[place].append(edit._replace(start=edit.start - start, end=edit.end - start))
-    return [apply(text[slice(*span)], share) for span, share in zip(spans, shares, strict=True)]
-
-
-def _place(edit: Edit, spans: Sequence[Span]) -> int | None:
-    """The index of the first span that holds the edit."""
-    place = bisect_left(spans, edit.end, key=itemgetter(1))
-    return place if place < len(spans) and spans[place][0] <= edit.start else None
+def confine(result: Result, text: str, spans: Sequence[Span]) -> tuple[Result, list[str]]:
+    """The result for `text` without what lies outside the spans, and each span's new text."""
+    if not spans:
+        return result, [result.text]
+    edits, parts = [], []
+    waiting = deque(result.edits)
+    for start, end in spans:
+        own = []
+        while waiting and waiting[0].end <= end:
+            if (edit := waiting.popleft()).start >= start:
+                edits.append(edit)
+                own.append(edit._replace(start=edit.start - start, end=edit.end - start))
+        parts.append(apply(text[start:end], own))
+    free = " ".join(text[start:end] for start, end in spans)
+    doubts = [doubt for doubt in result.doubts if doubt.original in free]
+    unknown = [word for word in result.unknown if word in free]
+    confined = result._replace(text=apply(text, edits), edits=edits, doubts=doubts, unknown=unknown)
+    return confined, parts

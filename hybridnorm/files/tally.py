@@ -1,15 +1,19 @@
 """Counting the words that were changed, doubted or not known."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from hybridnorm.files.reading import Piece
 from hybridnorm.text.edits import Result
+from hybridnorm.text.speakers import SPEAKER
 from hybridnorm.text.tokens import phrase_key
 
 # How many characters of its message an example shows on each side of the word.
 _CONTEXT = 60
+_SPEAKER = re.compile(SPEAKER)
+_LETTERS = re.compile(r"[^\W\d]+")
 
 
 class TalliedWord(NamedTuple):
@@ -27,13 +31,18 @@ class Tally:
     """Grows with the number of different words, not with the number of messages."""
 
     def __init__(self) -> None:
-        # For each word and status: how often it had each (reading, language), and one example.
-        self._readings: dict[tuple[str, str], Counter] = defaultdict(Counter)
-        self._examples: dict[tuple[str, str], str] = {}
+        # For each word, apart where it changed: how often it had each (reading, language).
+        self._readings: dict[tuple[str, bool], Counter] = defaultdict(Counter)
+        self._examples: dict[tuple[str, bool], str] = {}
+        # The words of senders' names, which are no gaps in the dictionary.
+        self._names: set[str] = set()
 
     def listen(self, piece: Piece, result: Result) -> None:
-        for status, typed, reading, start in _findings(piece.text, result):
-            key = phrase_key(typed), status
+        label = _SPEAKER.match(piece.before + piece.text)
+        sender = piece.sender or (label[0] if label else "")
+        self._names.update(map(phrase_key, _LETTERS.findall(sender)))
+        for is_changed, typed, reading, start in _findings(piece.text, result):
+            key = phrase_key(typed), is_changed
             self._readings[key][reading, result.lang] += 1
             if key not in self._examples:
                 self._examples[key] = _excerpt(piece.text, start, start + len(typed))
@@ -41,28 +50,28 @@ class Tally:
     def words(self, status: str | None = None) -> list[TalliedWord]:
         """All the words, or those of one status, the most frequent first."""
         words = []
-        for (word, its_status), readings in self._readings.items():
-            if status in (None, its_status):
-                (reading, lang), _ = readings.most_common(1)[0]
-                example = self._examples[word, its_status]
-                words.append(
-                    TalliedWord(word, readings.total(), its_status, reading, example, lang)
-                )
+        for (word, is_changed), readings in self._readings.items():
+            # A word that has a guess in any message is doubted, and counts in all.
+            reading, lang = max(readings, key=lambda pair: (bool(pair[0]), readings[pair]))
+            found = "changed" if is_changed else "doubted" if reading else "unknown"
+            if status in (None, found) and (is_changed or word not in self._names):
+                example = self._examples[word, is_changed]
+                words.append(TalliedWord(word, readings.total(), found, reading, example, lang))
         return sorted(words, key=lambda word: (-word.count, word.word))
 
 
-def _findings(text: str, result: Result) -> Iterator[tuple[str, str, str, int]]:
-    """The status, typed form, reading and offset of each word of note."""
+def _findings(text: str, result: Result) -> Iterator[tuple[bool, str, str, int]]:
+    """For each word of note: whether it changed, its typed form, its reading and its offset."""
     for edit in result.edits:
         # The capitals and stops of the prose style change no word.
         is_word = any(map(str.isalnum, edit.original))
         if is_word and phrase_key(edit.original) != phrase_key(edit.replacement):
-            yield "changed", edit.original, edit.replacement, edit.start
+            yield True, edit.original, edit.replacement, edit.start
     for doubt in result.doubts:
         guess = doubt.alternatives[0].text if doubt.alternatives else ""
-        yield "doubted", doubt.original, guess, doubt.start
+        yield False, doubt.original, guess, doubt.start
     for word in result.unknown:
-        yield "unknown", word, "", max(text.find(word), 0)
+        yield False, word, "", max(text.find(word), 0)
 
 
 def _excerpt(text: str, start: int, end: int) -> str:

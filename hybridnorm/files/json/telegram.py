@@ -58,7 +58,8 @@ def _message(tokens: list[Token], depth: int, column: ColumnCounts) -> Piece:
 
     spans = spans_of(texts)
     limits = [spans[i] for i in free] if len(pieces) > 1 else []
-    return Piece("", "".join(texts), pieces[0][0].line, column, spell, spans=limits)
+    sender = strings[("from",)].text if ("from",) in strings else None
+    return Piece("", "".join(texts), pieces[0][0].line, column, spell, "", limits, sender or "")
 
 
 def _pieces(strings: dict[Path, Token], key: str) -> list[tuple[Token, bool]]:

@@ -49,30 +49,27 @@ def open_workbook(job: Job) -> Iterator[Document]:
 
 def _message_sheets(job: Job, book: Book) -> list[MessageSheet]:
     """Every sheet that has a column of messages. Each column that was named must be on one."""
-    sheets, seen = [], []
-    lacking = list(job.wanted)
-    for sheet in book.sheets():
-        rows = _top_rows(book, sheet)
-        texts = list(map(book.texts, rows))
-        top = header.find_header(texts, job.wanted)
-        samples = header.samples(texts, header.likely_header(texts) if top is None else top)
-        seen += samples
-        if top is None:
-            if any(texts):
-                job.counts.skipped.append(sheet.name)
-            continue
-        names = texts[top]
-        wanted = [name for name in job.wanted if columns.matching(names, name)]
-        lacking = [name for name in lacking if name not in wanted]
+    tops = {sheet: _top_rows(book, sheet) for sheet in book.sheets()}
+    texts = {sheet: list(map(book.texts, rows)) for sheet, rows in tops.items()}
+    layouts = {s: found for s in tops if (found := header.find_layout(texts[s], job.wanted))}
+    # A summary may have a column "Messages" too, which counts them.
+    layouts = {s: layout for s, layout in layouts.items() if layout.has_text} or layouts
+    job.counts.skipped = [s.name for s in tops if s not in layouts and any(texts[s])]
+    sheets, lacking = [], list(job.wanted)
+    for sheet, layout in layouts.items():
+        names = layout.names
+        wanted = [name for name in layout.wanted if columns.matching(names, name)]
+        lacking = [name for name in lacking if name in layout.wanted and name not in wanted]
         try:
-            found = columns.select(samples, wanted)
+            found = columns.select(layout.samples, wanted or layout.wanted)
             chosen = {i + 1: job.add_column(names[i], names, sheet.name) for i in found}
         except UserError as error:
             error.args = (f"on sheet {sheet.name!r}, {error}",)
             raise
-        sheets.append(MessageSheet(book, sheet, rows[top], chosen))
+        header_row = tops[sheet][layout.header].number if layout.header >= 0 else 0
+        sheets.append(MessageSheet(book, sheet, header_row, chosen))
     if lacking or not sheets:
-        raise columns.missing(seen, *lacking[:1])
+        raise header.unclear(list(texts.values()), lacking)
     return sheets
 
 

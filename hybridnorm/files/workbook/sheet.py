@@ -24,9 +24,9 @@ _BLOCK = 65_536
 
 class MessageSheet:
     def __init__(
-        self, book: Book, sheet: Sheet, header: SheetRow, chosen: dict[int, ColumnCounts]
+        self, book: Book, sheet: Sheet, header: int, chosen: dict[int, ColumnCounts]
     ) -> None:
-        """`chosen` has the columns of messages by their numbers."""
+        """`header` is the number of its row, or 0. `chosen` has the columns by their numbers."""
         self.book, self.sheet, self.header, self.chosen = book, sheet, header, chosen
         self.name, self.size = sheet.name, book.archive.getinfo(sheet.part).file_size
         self.done = 0  # bytes
@@ -46,7 +46,7 @@ class MessageSheet:
             self.head_end = self.head_end or row.start
             used = [cell.column for cell in row.cells if cell.used]
             self.rightmost = max([self.rightmost, *used])
-            if row.number >= self.header.number:
+            if row.number >= self.header:
                 self.used.update(used)
         self.bottom, self.tail_start = row.number, row.end
         with self.book.archive.open(self.sheet.part) as xml:
@@ -54,11 +54,11 @@ class MessageSheet:
             xml.seek(self.tail_start)
             self.tail = _text(xml, self.size)
         for merged in frame.areas(self.tail, "mergeCell"):
-            if merged.bottom >= self.header.number:
+            if merged.bottom >= self.header:
                 self.used.update(range(merged.left, merged.right + 1))
 
     def _holds_header(self, area: frame.Area) -> bool:
-        return any(area.holds(self.header.number, column) for column in self.chosen)
+        return any(area.holds(self.header, column) for column in self.chosen)
 
     def _is_our_table(self, part: str) -> bool:
         return any(map(self._holds_header, frame.areas(self.book.read(part), "table")))
@@ -88,7 +88,7 @@ class MessageSheet:
         with self.book.archive.open(self.sheet.part) as xml:
             xml.seek(self.head_end)
             for row in read_rows(self.book.archive, self.sheet.part):
-                cells = list(self._new_cells(row)) if row.number >= self.header.number else []
+                cells = list(self._new_cells(row)) if row.number >= self.header else []
                 if not cells:
                     continue
                 # The new cells go among, and may replace, cells that have only a format.
@@ -109,7 +109,7 @@ class MessageSheet:
             if not (cell := sources.get(number)):
                 continue
             spell = partial(_cell_xml, row, place, cell)
-            if row.number == self.header.number:
+            if row.number == self.header:
                 yield Piece(spell(columns.new_name(column.name)), column=column)
             elif cell.kind in _TEXT_KINDS:
                 yield Piece("", self.book.text(cell), row.number, column, spell)
