@@ -61,8 +61,8 @@ def _message_sheets(job: Job, book: Book) -> list[MessageSheet]:
         wanted = [name for name in layout.wanted if columns.matching(names, name)]
         lacking = [name for name in lacking if name in layout.wanted and name not in wanted]
         try:
-            found = columns.select(layout.samples, wanted or layout.wanted)
-            chosen = {i + 1: job.add_column(names[i], names, sheet.name) for i in found}
+            places = columns.select(layout.samples, wanted or layout.wanted)
+            chosen = {i + 1: job.add_column(names[i], names, sheet.name) for i in places}
         except UserError as error:
             error.args = (f"on sheet {sheet.name!r}, {error}",)
             raise
