@@ -3,8 +3,9 @@
 import os
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain
 from operator import length_hint
 from typing import Any, TypeVar
@@ -12,10 +13,11 @@ from typing import Any, TypeVar
 from hybridnorm import arguments
 from hybridnorm.batches import batches
 from hybridnorm.cascade import THRESHOLD
-from hybridnorm.detection import detect
+from hybridnorm.conversations import languages_in, may_be_chat, merged
+from hybridnorm.detection import Detector, shipped_detector
 from hybridnorm.engine import installed_languages, load_engine
 from hybridnorm.errors import UserError
-from hybridnorm.languages import DEFAULT_LANGUAGE, code_of
+from hybridnorm.languages import DEFAULT_LANGUAGE, LANGUAGES, code_of
 from hybridnorm.phrasebook.entries import EntriesByLanguage
 from hybridnorm.suggestions import suggest
 from hybridnorm.text.edits import Result, Suggestion
@@ -39,7 +41,7 @@ class Normalizer:
     keep: words and phrases never to change, and compiled patterns that protect what they match.
     phrases: your own entries, which beat ours: a mapping, or a table or phrasebook file.
     threshold: the least confidence at which a word changes.
-    model: a folder written by `hybridnorm train`.
+    model: a folder written by `hybridnorm train`. With "auto" it joins the shipped languages.
     vocabulary: your own terms, or a file with one a line. They stay, and their typos are mended.
     """
 
@@ -60,15 +62,17 @@ class Normalizer:
             raise UserError(f"unknown style {style!r}: choose from {', '.join(STYLES)}")
         if not 0 <= threshold <= 1:
             raise UserError(f"threshold must be a number from 0 to 1, not {threshold}")
-        if lang is not None:
-            own = None if model is None else load_engine(None, model).model.language.code
-            lang = code_of(lang) if own is None else code_of(lang, [own])
-        if lang == AUTO and model is not None:
-            raise UserError('a model has one language, so lang cannot be "auto" with it')
         self.style, self.threshold = style, threshold
-        self.lang = AUTO if lang == AUTO else load_engine(lang, model).model.language.code
         self._folder = None if model is None else os.path.abspath(model)
-        languages = installed_languages() if lang == AUTO else [self.lang]
+        # The language of `model`, or "" without one.
+        self._trained = "" if model is None else load_engine(None, model).model.language.code
+        if lang == AUTO:
+            self.lang = AUTO
+            languages = [code for code in (*installed_languages(), self._trained) if code]
+        else:
+            code = lang and code_of(lang, [self._trained] if self._trained else LANGUAGES)
+            self.lang = load_engine(code, model).model.language.code
+            languages = [self.lang]
         kept, self._patterns = arguments.keep_list(keep)
         self._entries = EntriesByLanguage(
             {code: arguments.entries(phrases, code) + kept for code in languages}
@@ -87,6 +91,12 @@ class Normalizer:
     def tokenizer(self) -> Tokenizer:
         return self._translator(DEFAULT_LANGUAGE if self.lang == AUTO else self.lang).tokenizer
 
+    @cached_property
+    def detector(self) -> Detector:
+        if not self._trained:
+            return shipped_detector()
+        return Detector(self._trained, load_engine(None, self._folder).model.lexicon.targets)
+
     @property
     def signature(self) -> str:
         """Names the exact files of the model, for reports."""
@@ -94,7 +104,10 @@ class Normalizer:
         return f"{self.lang}-{zlib.crc32(repr(files).encode()):08x}"
 
     def normalize(self, text: str) -> str:
-        translator = self._translator_for(_checked(text))
+        _checked(text)
+        if self.lang == AUTO and may_be_chat(text):
+            return self._normalize_batch([text])[0]
+        translator = self._translator_for(text)
         return translator.normalize([text])[0] if translator else text
 
     def explain(self, text: str) -> Result:
@@ -130,41 +143,50 @@ class Normalizer:
     def _normalize_batch(self, values: list[Any]) -> list[Any]:
         answers = list(values)
         present = [i for i, value in enumerate(values) if isinstance(value, str)]
-        for translator, places in self._by_translator(values, present).items():
-            for i, text in zip(
-                places, translator.normalize([values[i] for i in places]), strict=True
-            ):
+        groups, mixed = self._by_translator(values, present)
+        for translator, places in groups.items():
+            found = translator.normalize([values[i] for i in places])
+            for i, text in zip(places, found, strict=True):
                 answers[i] = text
+        for i, result in mixed.items():
+            answers[i] = result.text
         return answers
 
     def _explain_batch(self, texts: list[str]) -> list[Result]:
-        answers = [Result(text, [], [], None, [], []) for text in texts]
-        for translator, places in self._by_translator(texts, range(len(texts))).items():
-            for i, result in zip(
-                places, translator.explain([texts[i] for i in places]), strict=True
-            ):
-                answers[i] = result
-        return answers
+        groups, answers = self._by_translator(texts, range(len(texts)))
+        for translator, places in groups.items():
+            answers.update(zip(places, translator.explain([texts[i] for i in places]), strict=True))
+        return [answers[i] for i in range(len(texts))]
 
     def _by_translator(
-        self, texts: list[Any], places: Iterable[int]
-    ) -> dict[Translator, list[int]]:
-        """The places of the texts in each language, without those in none of ours."""
-        groups: dict[Translator, list[int]] = {}
+        self, texts: list[Any], places: Sequence[int]
+    ) -> tuple[Mapping[Translator, Sequence[int]], dict[int, Result]]:
+        """The places of the texts in each language, and the results of those in several or none."""
+        if self.lang != AUTO:
+            return {self._translator(self.lang): places}, {}
+        groups: dict[Translator, list[int]] = defaultdict(list)
+        results = {}
         for i in places:
-            if translator := self._translator_for(texts[i]):
-                groups.setdefault(translator, []).append(i)
-        return groups
+            text = texts[i]
+            stretches = languages_in(text, self.detector)
+            ours = [lang for lang in stretches if lang and lang in self._entries]
+            if len(ours) == len(stretches) == 1:
+                groups[self._translator(ours[0])].append(i)
+            else:
+                readings = [(self._translator(x).explain([text])[0], stretches[x]) for x in ours]
+                results[i] = merged(text, readings)
+        return groups, results
 
     def _translator_for(self, text: str) -> Translator | None:
-        lang = detect(text) if self.lang == AUTO else self.lang
+        lang = self.detector.detect(text) if self.lang == AUTO else self.lang
         return self._translator(lang) if lang is not None and lang in self._entries else None
 
     def _translator(self, lang: str) -> Translator:
         """Made when first needed, so that "auto" loads only the models that it uses."""
         if lang not in self._translators:
             options = self.style, self.threshold, self._entries[lang], self._patterns, self._terms
-            self._translators[lang] = Translator(load_engine(lang, self._folder), *options)
+            folder = self._folder if lang == self._trained else None
+            self._translators[lang] = Translator(load_engine(lang, folder), *options)
         return self._translators[lang]
 
 

@@ -1,8 +1,10 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
@@ -32,6 +34,13 @@ def run():
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory):
+    """A model of the made-up language "zz". A copy, since opening it compiles into its folder."""
+    source = Path(__file__).parent / "fixtures" / "model-format-2"
+    return shutil.copytree(source, tmp_path_factory.mktemp("trained") / "zz")
 
 
 @pytest.fixture(scope="session")

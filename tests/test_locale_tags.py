@@ -1,14 +1,11 @@
 """A locale tag names its language wherever a language is asked for."""
 
-from pathlib import Path
-
 import pytest
 
 from hybridnorm import Normalizer, UserError
 from hybridnorm.languages import code_of
 from hybridnorm.server import create_app
 
-MODEL = Path(__file__).parent / "fixtures" / "model-format-2"
 TAGS = {"en-US": "en", "fr_FR": "fr", "ID": "id", "in_ID": "id", "en_GB.UTF-8": "en"}
 
 
@@ -24,8 +21,8 @@ def test_an_unknown_tag_is_named_as_it_was_typed(tag):
         Normalizer(tag)
 
 
-def test_a_trained_model():
-    assert Normalizer("ZZ_zz", model=MODEL).lang == "zz"
+def test_a_trained_model(trained):
+    assert Normalizer("ZZ_zz", model=trained).lang == "zz"
     assert code_of("en_gb", ["en", "en-GB"]) == "en-GB"
 
 

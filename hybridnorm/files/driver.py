@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
-from itertools import tee
+from itertools import islice, tee
 from pathlib import Path
 
+from hybridnorm.conversations import Detected, languages_of
 from hybridnorm.errors import UserError
 from hybridnorm.files import spans
 from hybridnorm.files.counts import Counts
@@ -23,6 +24,8 @@ Progress = Callable[[float], object]
 Listener = Callable[[Piece, Result], object]
 
 _EDIT_FIELDS = ("start", "end", "original", "replacement", "stage")
+# A sender's usual language is judged from this many pieces of a chat.
+_NEARBY = 500
 
 
 def normalize_file(
@@ -109,7 +112,8 @@ def _run(
 ) -> Iterator[tuple[Piece, str]]:
     """Each piece with what it becomes in the output."""
     counts = job.counts
-    ahead, behind = tee(document.pieces)
+    pieces = _detected(normalizer, document.pieces) if normalizer.lang == AUTO else document.pieces
+    ahead, behind = tee(pieces)
     # Explaining takes longer, but only it tells the language.
     explains = listeners or normalizer.lang == AUTO
     answers = (normalizer.explain_all if explains else normalizer.pipe)(map(_text, ahead), jobs)
@@ -135,6 +139,19 @@ def _run(
     counts.changed = sum(column.changed for column in counts.columns)
     if not counts.messages:
         raise UserError(f"{job.source.name} has no messages (read as {counts.place})")
+
+
+def _detected(normalizer: Normalizer, pieces: Iterator[Piece]) -> Iterator[Piece]:
+    """The pieces, in which each message of a chat carries its language."""
+    while nearby := list(islice(pieces, _NEARBY)):
+        turns = [(piece.sender, piece.text) for piece in nearby if piece.sender]
+        languages = iter(languages_of(turns, normalizer.detector))
+        for piece in nearby:
+            if piece.sender:
+                text = Detected(piece.text)
+                text.lang = next(languages)
+                piece = piece._replace(text=text)
+            yield piece
 
 
 def _list_edits(

@@ -49,7 +49,7 @@ class Piece(NamedTuple):
     after: str = ""
     # If only these spans of the text may change, `spell` is given a string for each.
     spans: Sequence[Span] = ()
-    # The sender's name, unless it stands in a label before the message.
+    # The sender's name, in a chat.
     sender: str = ""
 
 

@@ -11,7 +11,7 @@ from hybridnorm.io.streams import LONGEST_ROW, read_lines
 from hybridnorm.text.speakers import DATED_STAMP, NOTICE, SENDER
 
 _STAMP = re.compile(rf"(?:[\s\u200e\u200f\ufeff]|\x1b\[[\d;]*m)*+{DATED_STAMP}")
-_LABEL = re.compile(rf"{_STAMP.pattern}{SENDER}[ \xa0]?")
+_LABEL = re.compile(rf"{_STAMP.pattern}({SENDER})[ \xa0]?")
 _NOT_TYPED = re.compile(
     rf"""(
         \A{NOTICE}
@@ -42,7 +42,7 @@ def read(job: Job, stream: TextIO) -> Iterator[Piece]:
             continue
         typed = entry[sender.end() :].rstrip("\r\n")
         piece = marked_up(entry[: sender.end()], typed, line, column, _NOT_TYPED)
-        yield piece._replace(after=entry[sender.end() + len(typed) :])
+        yield piece._replace(after=entry[sender.end() + len(typed) :], sender=sender[1].strip(" :"))
 
 
 def _entries(stream: TextIO) -> Iterator[tuple[int, str]]:

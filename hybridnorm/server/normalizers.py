@@ -46,7 +46,9 @@ class Normalizers:
         # A broken option, installation or phrasebook shows at the start, not at the first request.
         self._models = {}
         if model is not None:
-            self._models[Normalizer(lang, model=model).lang] = Path(model).resolve()
+            self._models[Normalizer(None if lang == AUTO else lang, model=model).lang] = Path(
+                model
+            ).resolve()
         # The page detects the language of each message unless the operator chose one.
         self.has_language = lang is not None
         self.style = style
@@ -55,8 +57,8 @@ class Normalizers:
         }
         default = next(iter(self._models), DEFAULT_LANGUAGE)
         self.lang = default if lang is None else code_of(lang, self.languages)
-        # A Normalizer with a trained model has only that model's language.
-        self.can_detect = model is None
+        # A trained model joins the others in detection only if the operator asks for that.
+        self.can_detect = model is None or lang == AUTO
         self._book = book
         # Read once: an iterator would be used up, and a file may be gone by the next change.
         self._options: dict[str, Any] = options | {
@@ -149,7 +151,7 @@ class Normalizers:
         return list((self._configured.get(lang, {}) | in_book).values())
 
     def _make(self, entries: EntriesByLanguage, lang: str, style: str) -> Normalizer:
-        model = self._models.get(lang)
+        model = next(iter(self._models.values()), None) if lang == AUTO else self._models.get(lang)
         return Normalizer(lang, style, phrases=entries, model=model, **self._options)
 
     def _load_configured(self, phrases: Any) -> dict[str, dict[str, Entry]]:

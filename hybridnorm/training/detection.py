@@ -11,7 +11,7 @@ from typing import NamedTuple
 import click
 import numpy as np
 
-from hybridnorm.detection import TABLE, UNLISTED, affixes, script_of, words
+from hybridnorm.detection import FLOOR, STEPS, TABLE, UNLISTED, affixes, script_of, words
 from hybridnorm.languages import LANGUAGES
 from hybridnorm.paths import RULES
 from hybridnorm.training.corpus import corpus_files, lines_for, read_lines
@@ -25,8 +25,6 @@ _FEWEST_MESSAGES = 3
 # How many of a language's commonest words get a row: for one of ours, and for another.
 _OUR_WORDS, _OTHER_WORDS = 12_000, 2_000
 _AFFIXES = 8_000
-# Anything rarer counts as this rare, so that no single word outweighs a sentence.
-_FLOOR = 1e-6
 # Corpora are older and narrower than the rule tables, whose forms are at least this frequent.
 _RULE_FREQUENCY = 6e-5
 # The share of accented words that are typed without their accents.
@@ -38,8 +36,6 @@ _AFFIX_FLOOR = 1e-5
 _LETTER_WEIGHT = 0.5
 # The table knows the texting of our languages only, so an unlisted word speaks for another one.
 _UNLISTED_ODDS = 0.75
-# Scores are whole numbers, this many to a power of ten.
-_STEPS = 4
 
 
 class Column(NamedTuple):
@@ -91,12 +87,12 @@ def _rows(columns: list[Column]) -> tuple[list[str], np.ndarray]:
         [
             [column.prior for column in columns],
             [0 if column.language else _UNLISTED_ODDS for column in columns],
-            _logs(listed, [column.frequencies for column in columns], _FLOOR) * weights,
+            _logs(listed, [column.frequencies for column in columns], FLOOR) * weights,
             _logs(parts, rare, _AFFIX_FLOOR) * _AFFIX_WEIGHT,
         ]
     )
     logs -= logs.min(axis=1, keepdims=True)
-    return ["", UNLISTED, *listed, *parts], np.round(logs * _STEPS).astype(np.uint8)
+    return ["", UNLISTED, *listed, *parts], np.round(logs * STEPS).astype(np.uint8)
 
 
 def _logs(keys: list[str], columns: list[Frequencies], floor: float) -> np.ndarray:

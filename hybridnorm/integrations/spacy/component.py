@@ -67,7 +67,7 @@ class Component:
         # The config of a saved pipeline may name files that are gone, and `from_disk` is about to
         # bring what they held. In any other pipeline, the first text raises the error again.
         with suppress(UserError, OSError):
-            self._lists = read_lists(self._config, lang)
+            self._lists = read_lists(self._config, lang, model)
         if self._lists is not None:
             self._use(self._lists)
 
@@ -76,7 +76,8 @@ class Component:
         return self._normalizer or self._use(self._current_lists())
 
     def _current_lists(self) -> Lists:
-        return self._lists or read_lists(self._config, self._options["lang"])
+        lang, model = self._options["lang"], self._options.get("model")
+        return self._lists or read_lists(self._config, lang, model)
 
     def _use(self, lists: Lists) -> Normalizer:
         self._normalizer = Normalizer(**self._options, **as_options(lists))

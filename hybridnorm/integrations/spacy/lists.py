@@ -6,18 +6,20 @@ from typing import Any
 from hybridnorm import arguments
 from hybridnorm.errors import UserError
 from hybridnorm.languages import LANGUAGES, code_of
-from hybridnorm.normalizer import AUTO
+from hybridnorm.normalizer import AUTO, Normalizer
 from hybridnorm.phrasebook.entries import EntriesByLanguage, Entry
 
 Lists = dict[str, Any]
 
 
-def read_lists(config: Lists, lang: str) -> Lists:
+def read_lists(config: Lists, lang: str, model: str | None = None) -> Lists:
     """The lists of the component's config, with the contents of each file in place of its path."""
     phrases = config["phrases"]
     if isinstance(phrases, list):
         phrases = [_entry(pair) for pair in phrases]
-    codes = list(LANGUAGES) if lang == AUTO else {lang, code_of(lang)}
+    codes = list(LANGUAGES) if lang == AUTO else [code_of(lang)]
+    if model is not None:
+        codes = [*(codes if lang == AUTO else ()), Normalizer(model=model).lang]
     return config | {
         "phrases": {code: arguments.entries(phrases, code) for code in codes},
         "vocabulary": arguments.terms(config["vocabulary"], lang),
