@@ -3,7 +3,9 @@
 import json
 import re
 import tracemalloc
+from datetime import datetime
 
+import pandas
 import pytest
 from optional import require
 
@@ -146,6 +148,7 @@ NESTED = '{"text": "thx", "message": {"text": "pls"«|, "text_normalized": "plea
         (f"{NESTED}\n{NESTED}\n", ".json", "Message.Text"),
         ('{"turns": [{"content": "pls"«|, "content_normalized": "please"»}]}', ".jsonl", None),
         ('{"7": {"body": "pls \\ud83d"«|, "body_normalized": "please \\ud83d"»}}', ".json", None),
+        ('{"7": {"body": "pls"«|, "body_normalized": "please"»}}', ".jsonl", None),
         ('{"a": {"text": "x"}, "text": "pls"«|, "text_normalized": "please"»}', ".jsonl", None),
         ('["«pls|please» \\u00e9", "\\/ hello", 12345678901234567890123]', ".json", None),
         ('{"intent": "pls", "utterances": ["«thx|thanks»"]}', ".json", None),
@@ -153,6 +156,63 @@ NESTED = '{"text": "thx", "message": {"text": "pls"«|, "text_normalized": "plea
 )
 def test_json(check, sample, suffix, column):
     check(sample, suffix, column)
+
+
+@pytest.mark.parametrize(
+    "ids",
+    [["m1"], ["17", "-4"], ["9f1c-a2", "77b0-c3"], ["al", "bo", "cy"], ["al", "bo99", "cy"]],
+    ids="+".join,
+)
+@pytest.mark.parametrize("outer", ["{%s}", '{"title": "pls", "messages": {%s}}'])
+@pytest.mark.parametrize("column", [None, "text"])
+def test_json_keyed_by_id(check, ids, outer, column):
+    record = '{"from": "Al", "text": "pls"«|, "text_normalized": "please"»}'
+    sample = outer % ", ".join(f'"{key}": {record}' for key in ids)
+    assert check(sample, ".json", column).messages == len(ids)
+
+
+def test_a_message_under_an_id_is_rewritten_where_it_stands(check):
+    check('{"m1": "«pls|please»", "m2": "«thx|thanks»"}', ".json")
+
+
+def test_a_key_that_the_user_names_is_no_id(check):
+    sample = '{"q1": {"text": "thx"}, "q2": {"text": "pls"«|, "text_normalized": "please"»}}'
+    check(sample, ".json", "q2.text")
+
+
+@pytest.mark.parametrize("index", [None, ["a1", "a2", "a3"], [-1, 0, 1]])
+@pytest.mark.parametrize("indent", [0, 2])
+def test_json_as_pandas_writes_it(tmp_path, index, indent):
+    source, target = tmp_path / "in.json", tmp_path / "out.json"
+    table = {"n": [1, 2, 3], "text": ["pls", None, "thx"], "to": ["Al", "Bo", "Cy"]}
+    pandas.DataFrame(table, index=index).to_json(source, indent=indent)
+    normalize_file(Normalizer(), source, target)
+    old = json.loads(source.read_text())
+    added = dict(zip(old["text"], ["please", None, "thanks"], strict=True))
+    assert json.loads(target.read_text()) == {**old, "text_normalized": added}
+
+
+@pytest.mark.parametrize(
+    "sample",
+    [
+        '{"messages": [{%s, "embeds": [{"footer": {"text": "sent by the best bot there is"}}]}]}',
+        '{"description": "a log", "messages": [{%s}]}',
+        '{"message": "ok", "data": [{%s, "author": {"description": "I bake bread"}}]}',
+    ],
+)
+def test_the_text_around_messages_is_not_taken_for_them(check, sample):
+    content = '"content": "pls call"«|, "content_normalized": "please call"»'
+    head, record, tail = re.fullmatch(r"(.*?\[)(.*)(\]\})", sample % content).groups()
+    check(f"{head}{record}, {record}{tail}", ".json")
+
+
+@pytest.mark.parametrize("suffix", [".json", ".jsonl"])
+@pytest.mark.parametrize("text", ["soirée", "déjà à Paris", "it’s 😀", "ไปมาก"])
+def test_facebook_encodes_text_twice(tmp_path, text, suffix):
+    for typed in (text.encode().decode("latin-1"), text):
+        (source := tmp_path / f"in{suffix}").write_text(json.dumps({"content": f"pls {typed}"}))
+        normalize_file(Normalizer(), source, tmp_path / "out")
+        assert json.loads((tmp_path / "out").read_bytes())["content_normalized"] == f"please {text}"
 
 
 def test_json_is_always_utf_8(tmp_path):
@@ -221,6 +281,23 @@ def test_subtitles(check, end):
     assert check("\ufeff" + VTT.replace("\n", end), ".vtt").messages == 1
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("suffix", "sample"),
+    [
+        (
+            ".srt",
+            "1\n0:01 --> 0:02\n«pls|please»\n\n«thx|thanks»\n\n2\n0:03 --> 0:04\n\n«pls|please»",
+        ),
+        (".srt", "1\n0:01 --> 0:02\n«pls|please» call\n2\n0:03 --> 0:04\nok\n\n«thx|thanks»\n"),
+        (".vtt", "WEBVTT\n0:01 --> 0:02\n«pls|please»\n0:03 --> 0:04\n«thx|thanks»\n\nNOTE pls\n"),
+        (".vtt", "WEBVTT\n\n0:01 --> 0:02\n«pls|please»\n\nNOTE thx\n\ntmrw\n0:03 --> 0:04\nok\n"),
+    ],
+)
+def test_subtitles_with_empty_lines_missing_or_spare(check, suffix, sample, end):
+    assert check(sample.replace("\n", end), suffix).messages == 2
+
+
 def test_a_wrapped_subtitle_is_one_sentence(check):
     cue = "1\r\n00:01,000 --> 00:02,000\r\n<i>«pls|Please» call\r\nme «tmrw|tomorrow.»</i>\r\n"
     check(cue, ".srt", style="prose")
@@ -278,6 +355,32 @@ def test_parquet(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("stamp", "unit", "as_spark"),
+    [
+        (datetime(9999, 12, 31), "us", True),
+        (datetime(1, 1, 1), "us", True),
+        (1_700_000_000_123_456_789, "ns", True),
+        (1_700_000_000_123_456_789, "ns", False),
+    ],
+)
+def test_parquet_keeps_its_times(tmp_path, stamp, unit, as_spark):
+    require("pyarrow")
+    import pyarrow as arrow
+    from pyarrow import parquet
+
+    source, target = tmp_path / "in.parquet", tmp_path / "out.parquet"
+    times = arrow.array([None, stamp], arrow.timestamp(unit))
+    nested = arrow.StructArray.from_arrays([times], ["at"])
+    for column in (times, nested, arrow.ListArray.from_arrays([0, 0, 2], times)):
+        table = arrow.table({"when": column, "text": ["pls", "thx"]})
+        parquet.write_table(table, source, use_deprecated_int96_timestamps=as_spark)
+        normalize_file(Normalizer(), source, target)
+        output = parquet.ParquetFile(target, coerce_int96_timestamp_unit=unit)
+        assert output.read()["when"].equals(table["when"])
+        assert output.schema[0].physical_type == ("INT96" if as_spark else "INT64")
+
+
+@pytest.mark.parametrize(
     ("suffix", "content", "message"),
     [
         (".json", '[{"text": "pls"},\n{"text": "th', "cut short near line 2"),
@@ -292,7 +395,7 @@ def test_parquet(tmp_path):
         (".xml", '<!DOCTYPE a [<!ENTITY b "c">]><smses><sms body="&b;"/></smses>', "entities"),
         (".xml", "<calls><call /></calls>", "not from SMS Backup"),
         (".srt", "1\n00:00:01 -> 00:00:02\npls\n", "line 1 has no times"),
-        (".srt", "1\n0:01 --> 0:02\npls\n2\n0:03 --> 0:04\nthx", "line 5 needs an empty line"),
+        (".srt", "1\n0:01 --> 0:02\npls\n\n2\n0:03 -> 0:04\nthx", "line 5 has no times"),
         (".vtt", "WEBVTT\n", "has no messages"),
     ],
     ids=lambda value: value[:30],

@@ -48,6 +48,15 @@ def test_the_output_never_replaces_the_phrasebook(run, tmp_path, name):
     assert Phrasebook(tmp_path / "book.db").entries("en")[0].standard == "customer"
 
 
+@pytest.mark.parametrize("command", ["file", "vocabulary"])
+def test_nor_one_that_was_not_named(run, tmp_path, command):
+    (tmp_path / "a.txt").write_text("pls")
+    Phrasebook(tmp_path / "book.db").add("en", "cx", "customer")
+    result = run(command, "a.txt", "-o", "book.db", cwd=tmp_path)
+    assert b"book.db is a phrasebook" in result.stderr
+    assert Phrasebook(tmp_path / "book.db").entries("en")[0].standard == "customer"
+
+
 def test_the_output_never_replaces_a_file_of_an_input_folder(tmp_path):
     (manifest := tmp_path / "model.json").touch()
     check_outputs([tmp_path / "new.csv"], [tmp_path])

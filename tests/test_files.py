@@ -88,6 +88,12 @@ def test_output_has_the_encoding_of_the_input(convert, tmp_path, encoding):
     assert (tmp_path / "out.txt").read_bytes() == expected.encode(encoding)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-be", "utf-16-le"])
+@pytest.mark.parametrize("mark", ["\ufeff", ""])
+def test_output_has_the_byte_order_of_the_input(convert, encoding, mark):
+    assert convert(f"{mark}pls é\n", ".txt", encoding=encoding) == f"{mark}please é\n"
+
+
 def test_replacement_outside_the_encoding(convert):
     with pytest.raises(UserError, match="save that file as UTF-8"):
         convert("city,text\nOrléans,rs\n", encoding="cp1252", phrases={"rs": "₹"})

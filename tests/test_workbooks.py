@@ -9,14 +9,15 @@ import pytest
 from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import Font
 from openpyxl.worksheet.table import Table
-from openpyxl.xml.constants import SHARED_STRINGS
+from openpyxl.xml.constants import REL_NS, SHARED_STRINGS
 from optional import require
 
 from hybridnorm import Normalizer, UserError
-from hybridnorm.files import archives, normalize_file
+from hybridnorm.files import archives, normalize_file, read_messages
 
 SHEET = "xl/worksheets/sheet1.xml"
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+LINKS = "xl/_rels/workbook.xml.rels"
 TYPES = "[Content_Types].xml"
 STRINGS_TYPE = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{SHARED_STRINGS}"/>'
 DAY = datetime.datetime(2024, 2, 1)
@@ -159,6 +160,43 @@ def test_rich_text_escapes_and_formula_lookalikes(source):
     cells = openpyxl.load_workbook(convert(source)).active["B"]
     assert [cell.value for cell in cells] == ["text_normalized", "=1 please", "please_x000D_\nok"]
     assert cells[1].data_type == "s"
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        '<x:c t="inlineStr"><x:v>pls</x:v><x:is><x:t>pls</x:t></x:is></x:c>',
+        '<x:c t="inlineStr"><x:is><x:t>pls</x:t></x:is><x:v>pls</x:v></x:c>',
+        '<x:c t="inlineStr"><x:v>pls</x:v></x:c>',
+        '<x:c t="inlineStr" s="" r=""><x:is><x:t>pls</x:t></x:is></x:c>',
+    ],
+)
+def test_cells_as_other_programs_write_them(source, cell):
+    save_xml(source, f"{shared(0)}<x:row>{cell}</x:row>", "<si><t>text</t></si>")
+    target = convert(source)
+    assert list(read_messages(target, "text_normalized")) == ["please"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "in_links"),
+    [
+        ("xl/", "", True),
+        ("xl/", "my%20book/", True),
+        ("workbook.xml", "Main.xml", True),
+        ("sharedStrings.xml", "texts.xml", True),
+        ("/", "\\", False),
+    ],
+)
+def test_parts_under_other_names(source, old, new, in_links):
+    save_xml(source, shared(0, 1), "<si><t>text</t></si><si><t>pls</t></si>")
+    with ZipFile(source) as book:
+        parts = {name: book.read(name).decode() for name in book.namelist()}
+    link = f'<Relationship Id="s" Type="{REL_NS}/sharedStrings" Target="sharedStrings.xml"/></R'
+    parts[LINKS] = parts[LINKS].replace("</R", link)
+    with ZipFile(source, "w") as book:
+        for name, xml in parts.items():
+            book.writestr(name.replace(old, new), xml.replace(old, new) if in_links else xml)
+    assert list(read_messages(convert(source), "text_normalized")) == ["please"]
 
 
 def test_missing_column_lists_the_others(source):

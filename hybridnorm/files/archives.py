@@ -3,20 +3,20 @@
 import re
 import shutil
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO, cast
+from xml.parsers.expat import ExpatError
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 from hybridnorm.errors import UserError
 from hybridnorm.files.reading import Document, Job, Piece
 
 LARGEST_UNPACKED = 1_000_000_000  # bytes
-# RuntimeError is zipfile's word for a password or an unknown compression.
-DAMAGE = (BadZipFile, EOFError, RuntimeError, ValueError, zlib.error)
 # What WhatsApp calls the chat on iOS and, in any language, on Android, and what Telegram does.
 # A Mac adds a hidden twin of each file.
 _CHAT = re.compile(r"(?:.*/)?(?:_chat\.txt|(?!\.)[^/]*whatsapp[^/]*\.txt|result\.json)", re.I)
@@ -37,21 +37,21 @@ def open_zipped_chat(
 ) -> Iterator[Document]:
     """The chat in a zip file. The output is a zip file too, with everything else copied."""
     name = job.source.name
-    with _explaining_damage(name):
-        archive = ZipFile(job.source)
-    with archive, TemporaryDirectory(prefix="hybridnorm-") as folder:
-        with _explaining_damage(name):
-            check_parts(archive, name, "export the chat without media")
-            chat = _find_chat(archive, name)
-            unpacked = Path(folder, "chat" + Path(chat.filename).suffix)
-            with archive.open(chat) as packed, unpacked.open("wb") as copy:
-                shutil.copyfileobj(packed, copy)
+    with (
+        explaining_damage(name, "a zip file"),
+        ZipFile(job.source) as archive,
+        TemporaryDirectory(prefix="hybridnorm-") as folder,
+    ):
+        check_parts(archive, name, "export the chat without media")
+        chat = _find_chat(archive, name)
+        unpacked = Path(folder, "chat" + Path(chat.filename).suffix)
+        with archive.open(chat) as packed, unpacked.open("wb") as copy:
+            shutil.copyfileobj(packed, copy)
         with open_chat(replace(job, source=unpacked)) as document:
 
             def write(results: Iterator[tuple[Piece, str]], output: BinaryIO) -> None:
                 with ZipFile(output, "w") as copy:
-                    with _explaining_damage(name):
-                        _copy_others(archive, chat, copy)
+                    copy_parts(archive, copy, but=[chat.filename])
                     with _new_part(copy, chat) as new:
                         document.write(results, new)
 
@@ -59,13 +59,14 @@ def open_zipped_chat(
 
 
 @contextmanager
-def _explaining_damage(name: str) -> Iterator[None]:
+def explaining_damage(name: str, kind: str) -> Iterator[None]:
     try:
         yield
-    except UserError:
+    except (UserError, BrokenExecutor):
         raise
-    except DAMAGE as error:
-        raise UserError(f"{name} is damaged, has a password or is no zip file ({error})") from error
+    # RuntimeError is zipfile's word for a password or an unknown compression.
+    except (BadZipFile, EOFError, ExpatError, RuntimeError, ValueError, zlib.error) as error:
+        raise UserError(f"{name} is damaged, has a password or is not {kind} ({error})") from error
 
 
 def _find_chat(archive: ZipFile, name: str) -> ZipInfo:
@@ -76,10 +77,10 @@ def _find_chat(archive: ZipFile, name: str) -> ZipInfo:
     return chats[0]
 
 
-def _copy_others(archive: ZipFile, chat: ZipInfo, copy: ZipFile) -> None:
-    for part in archive.infolist():
-        if part is not chat:
-            with archive.open(part) as old, _new_part(copy, part) as new:
+def copy_parts(archive: ZipFile, copy: ZipFile, but: Collection[str]) -> None:
+    for name in dict.fromkeys(archive.namelist()):
+        if name not in but:
+            with archive.open(name) as old, _new_part(copy, archive.getinfo(name)) as new:
                 shutil.copyfileobj(old, new)
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from hybridnorm.errors import UserError
-from hybridnorm.io.headers import columns_named, header_key, is_named
+from hybridnorm.io.headers import header_key, is_named
 
 _CLEAR_NAMES = {"text", "message", "msg", "sms", "body", "tweet", "utterance"}
 _CLEAR_NAMES |= {"message text", "message body", "full text", "texte", "pesan", "ข้อความ"}
@@ -59,11 +59,19 @@ def check_room(header: Sequence[str], name: str) -> None:
         raise UserError(f"there is already a column {new_name(name)!r}: rename or remove it")
 
 
-def matching(names: Sequence[str], column: str | None) -> list[int]:
-    """Where `column`, or else any usual name, is among the names. The closest matches win."""
-    if column is None:
-        last_parts = [name.rpartition(".")[2] for name in names]
-        return columns_named(names, USUAL_NAMES) or columns_named(last_parts, USUAL_NAMES)
+def is_usual(name: str) -> bool:
+    return _has_name(name, USUAL_NAMES)
+
+
+def named(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
+    """Where the wanted columns, or else those with a usual name, are among the names."""
+    if not wanted:
+        return [i for i, name in enumerate(names) if is_usual(name)]
+    return [i for column in wanted for i in matching(names, column)]
+
+
+def matching(names: Sequence[str], column: str) -> list[int]:
+    """Where `column` is among the names. The closest matches win."""
     keys, key = list(map(header_key, names)), header_key(column)
     return (
         [i for i, name in enumerate(names) if name.strip() == column]
@@ -94,17 +102,17 @@ def select(samples: Sequence[ColumnSample], wanted: Sequence[str]) -> list[int]:
 
 
 def _guess(samples: Sequence[ColumnSample]) -> int:
-    places = matching([s.name for s in samples], None)
-    if not places:
+    usual = [s for s in samples if is_named(s.name, USUAL_NAMES)]
+    usual = usual or [s for s in samples if is_usual(s.name)]
+    if not usual:
         raise missing(samples)
-    named = [samples[i] for i in places]
-    named = [s for s in named if s.words] or named
-    named = [s for s in named if not s.labels] or named
-    clear = max((s.words for s in named if _has_name(s, _CLEAR_NAMES)), default=0)
-    named = [s for s in named if not _has_name(s, _VAGUE_NAMES) or s.words >= 2 * clear]
-    if len(named) > 1:
-        raise _several(named)
-    (best,) = named
+    usual = [s for s in usual if s.words] or usual
+    usual = [s for s in usual if not s.labels] or usual
+    clear = max((s.words for s in usual if _has_name(s.name, _CLEAR_NAMES)), default=0)
+    usual = [s for s in usual if not _has_name(s.name, _VAGUE_NAMES) or s.words >= 2 * clear]
+    if len(usual) > 1:
+        raise _several(usual)
+    (best,) = usual
     rivals = [s for s in samples if _outweighs(s, best)]
     if rivals:
         candidates = _candidates([*rivals, best])
@@ -116,15 +124,15 @@ def _guess(samples: Sequence[ColumnSample]) -> int:
     return samples.index(best)
 
 
-def _has_name(column: ColumnSample, names: set[str]) -> bool:
-    return is_named(column.name.rpartition(".")[2], names)
+def _has_name(path: str, names: set[str]) -> bool:
+    return is_named(path.rpartition(".")[2], names)
 
 
-def _outweighs(other: ColumnSample, named: ColumnSample) -> bool:
+def _outweighs(other: ColumnSample, usual: ColumnSample) -> bool:
     """Whether a column looks so much more like messages that the other's name is in doubt."""
-    if named.words < 0.5:
-        return other.words > 10 * named.words
-    return named.labels and other.words >= 3 and not other.labels
+    if usual.words < 0.5:
+        return other.words > 10 * usual.words
+    return usual.labels and other.words >= 3 and not other.labels
 
 
 def missing(samples: Sequence[ColumnSample], column: str | None = None) -> UserError:

@@ -1,13 +1,14 @@
 """Choosing the reader for a file, by its name and its first lines."""
 
+import codecs
 import io
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
-from hybridnorm.errors import UserError
-from hybridnorm.files import archives, delimited, parquet, plain, sms_backup, subtitles, whatsapp
+from hybridnorm.errors import UserError, import_extra
+from hybridnorm.files import archives, delimited, plain, sms_backup, subtitles, whatsapp
 from hybridnorm.files.json import document, lines
 from hybridnorm.files.reading import Document, Job, Piece
 from hybridnorm.io.streams import read_start
@@ -47,8 +48,11 @@ def open_document(job: Job) -> AbstractContextManager[Document]:
         job.counts.format = "a workbook"
         return open_workbook(job)
     if suffix == ".parquet":
+        import_extra("pyarrow", "parquet")
+        from hybridnorm.files.parquet import open_table
+
         job.counts.format = "a table"
-        return parquet.open_table(job)
+        return open_table(job)
     if suffix == ".zip":
         return archives.open_zipped_chat(job, open_document)
     if suffix in _TEXT_FORMATS:
@@ -59,12 +63,16 @@ def open_document(job: Job) -> AbstractContextManager[Document]:
 @contextmanager
 def _open_text(job: Job, suffix: str) -> Iterator[Document]:
     with open_text(job.source, job.lang, newline="", unicode_only="json" in suffix) as stream:
+        # Python's utf_16 reads either byte order, but writes only the machine's.
+        is_big_endian = stream.buffer.read(2) == codecs.BOM_UTF16_BE
+        encoding = "utf_16_be" if is_big_endian else stream.encoding
         job.counts.format, read = _text_format(job, suffix, stream)
         size = job.source.stat().st_size
 
         def write(results: Iterator[tuple[Piece, str]], output: BinaryIO) -> None:
-            with io.TextIOWrapper(output, stream.encoding, newline="") as text:
+            with io.TextIOWrapper(output, encoding, newline="") as text:
                 try:
+                    text.write("\ufeff" if is_big_endian else "")
                     text.writelines(spelt for _, spelt in results)
                 except UnicodeEncodeError as error:
                     raise UserError(

@@ -30,7 +30,7 @@ class Layout(NamedTuple):
 
     @property
     def has_text(self) -> bool:
-        return any(self.samples[i].words for i in _named(self.names, self.wanted))
+        return any(self.samples[i].words for i in columns.named(self.names, self.wanted))
 
 
 def find_layout(rows: Rows, wanted: Sequence[str]) -> Layout | None:
@@ -71,7 +71,7 @@ def find_header(rows: Rows, wanted: Sequence[str]) -> int | None:
     """The index of the first row that names a column of messages, and is no title, note or data."""
     above: Rows = []
     for i, cells in enumerate(rows[:_TOP_ROWS]):
-        found = _named(cells, wanted)
+        found = columns.named(cells, wanted)
         if not found or _is_title(rows, i, found[0], wanted):
             above.append(cells)
         elif not _is_note(rows, i, wanted):
@@ -88,31 +88,26 @@ def find_header(rows: Rows, wanted: Sequence[str]) -> int | None:
     return None
 
 
-def _named(cells: list[str], wanted: Sequence[str]) -> list[int]:
-    names: Sequence[str | None] = wanted or [None]
-    return [i for name in names for i in columns.matching(cells, name)]
-
-
 def _is_title(rows: Rows, i: int, place: int, wanted: Sequence[str]) -> bool:
     """A title may be the very word "Messages", but it stands above wider rows or the header."""
     if filled(rows[i]) > 1:
         return False
     below = _below(rows, i)
     return any(filled(row[place + 1 :]) for row in below) or bool(
-        below and _named(below[0], wanted)
+        below and columns.named(below[0], wanted)
     )
 
 
 def _is_note(rows: Rows, i: int, wanted: Sequence[str]) -> bool:
     """Whether the row is a key and its value, as `Export type,Messages` is, above the header."""
-    if filled(rows[i]) != 2 or width(rows[i]) - 1 not in _named(rows[i], wanted):
+    if filled(rows[i]) != 2 or width(rows[i]) - 1 not in columns.named(rows[i], wanted):
         return False
     is_plural = rows[i][width(rows[i]) - 1].strip().lower().endswith("s")
     for j in range(i + 1, min(i + _LONGEST_NOTES, len(rows))):
         is_wider = filled(rows[j]) > 2
         if rows[j] == rows[i] or _is_data(rows, j):
             continue
-        if _named(rows[j], wanted) and (is_wider or is_plural or _opens_table(rows, j)):
+        if columns.named(rows[j], wanted) and (is_wider or is_plural or _opens_table(rows, j)):
             return True
         if is_wider and _opens_table(rows, j):
             return True

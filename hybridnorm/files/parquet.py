@@ -1,11 +1,14 @@
-"""Parquet tables, which need the extra `parquet`."""
+"""Parquet tables. Columns are copied as Arrow arrays, and only text passes through Python."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-from hybridnorm.errors import UserError, import_extra
+import pyarrow as arrow
+from pyarrow import parquet
+
+from hybridnorm.errors import UserError
 from hybridnorm.files import columns
 from hybridnorm.files.reading import Document, Job, Piece
 
@@ -15,53 +18,73 @@ _SAMPLE = 200
 
 @contextmanager
 def open_table(job: Job) -> Iterator[Document]:
-    arrow = import_extra("pyarrow", "parquet")
-    parquet = import_extra("pyarrow.parquet", "parquet")
     try:
-        with parquet.ParquetFile(job.source, pre_buffer=False) as file:
-            table = _Table(job, file, arrow, parquet)
-            yield Document(table.pieces(), table.share, table.write)
+        with _open(job, _unit_of_stamps(job)) as file:
+            yield _document(job, file)
     except (arrow.ArrowException, OSError) as error:
         if getattr(error, "errno", None):
             raise  # a fault of the disk, not of the file
         raise UserError(f"{job.source.name} is damaged or is not Parquet ({error})") from error
 
 
-class _Table:
-    def __init__(self, job: Job, file: Any, arrow: Any, parquet: Any) -> None:
-        self.file, self.arrow, self.parquet, self.rows_read = file, arrow, parquet, 0
-        names = file.schema_arrow.names
-        top = next(file.iter_batches(_SAMPLE), None)
-        values = [column.to_pylist() for column in top.columns] if top else [[] for _ in names]
-        samples = [
-            columns.sample(name, [cell if isinstance(cell, str) else "" for cell in cells])
-            for name, cells in zip(names, values, strict=True)
-        ]
-        self.names = [names[i] for i in columns.select(samples, job.wanted)]
-        self.columns = [job.add_column(name, names) for name in self.names]
+def _open(job: Job, unit: str) -> parquet.ParquetFile:
+    return parquet.ParquetFile(job.source, pre_buffer=False, coerce_int96_timestamp_unit=unit)
 
-    def share(self) -> float:
-        return self.rows_read / max(self.file.metadata.num_rows, 1)
 
-    def pieces(self) -> Iterator[Piece]:
-        for batch in self.file.iter_batches(_BATCH, columns=self.names):
-            for cells in zip(*(batch[name].to_pylist() for name in self.names), strict=True):
-                self.rows_read += 1
-                for column, cell in zip(self.columns, cells, strict=True):
-                    if not isinstance(cell, str | None):
-                        raise UserError(f"the {column} holds {type(cell).__name__}, not text")
-                    yield Piece("", cell or "", self.rows_read, column)
+def _stamps(file: parquet.ParquetFile) -> list[str]:
+    """The columns in the form that Spark and Hive give to dates and times."""
+    return [column.path for column in file.schema if column.physical_type == "INT96"]
 
-    def write(self, results: Iterator[tuple[Piece, str]], output: BinaryIO) -> None:
-        schema, count = self.file.schema_arrow, len(self.names)
-        for name in self.names:
-            schema = schema.append(self.arrow.field(columns.new_name(name), self.arrow.string()))
-        with self.parquet.ParquetWriter(output, schema) as writer:
-            for batch in self.file.iter_batches(_BATCH):
-                texts = [text for _, text in islice(results, batch.num_rows * count)]
+
+def _unit_of_stamps(job: Job) -> str:
+    """Arrow's nanoseconds wrap round after the year 2262, and its microseconds drop digits."""
+    with _open(job, "ns") as fine, _open(job, "us") as coarse:
+        batches = (file.iter_batches(_BATCH, columns=_stamps(file)) for file in (fine, coarse))
+        for in_ns, in_us in zip(*batches, strict=True):
+            try:
+                in_us.cast(in_ns.schema)
+            except arrow.ArrowInvalid:
+                return "us"
+    return "ns"
+
+
+def _texts(array: arrow.Array) -> list[str] | None:
+    kind = array.type.value_type if arrow.types.is_dictionary(array.type) else array.type
+    is_text = kind in (arrow.string(), arrow.large_string(), arrow.string_view(), arrow.null())
+    return [text or "" for text in array.to_pylist()] if is_text else None
+
+
+def _document(job: Job, file: parquet.ParquetFile) -> Document:
+    schema = file.schema_arrow
+    top = next(file.iter_batches(_SAMPLE), schema.empty_table())
+    tops = list(map(_texts, top.columns))
+    samples = [columns.sample(name, tops[i] or []) for i, name in enumerate(schema.names)]
+    names = [schema.names[i] for i in columns.select(samples, job.wanted)]
+    chosen = [job.add_column(name, schema.names) for name in names]
+    for name in names:
+        if _texts(top[name]) is None:
+            raise UserError(f"the column {name!r} holds {top[name].type}, not text")
+        schema = schema.append(arrow.field(columns.new_name(name), arrow.string()))
+    row = 0
+
+    def pieces() -> Iterator[Piece]:
+        nonlocal row
+        for batch in file.iter_batches(_BATCH, columns=names):
+            for texts in zip(*(batch[name].to_pylist() for name in names), strict=True):
+                row += 1
+                for column, text in zip(chosen, texts, strict=True):
+                    yield Piece("", text or "", row, column)
+
+    def write(results: Iterator[tuple[Piece, str]], output: BinaryIO) -> None:
+        as_spark = bool(_stamps(file))
+        with parquet.ParquetWriter(output, schema, use_deprecated_int96_timestamps=as_spark) as new:
+            for batch in file.iter_batches(_BATCH):
+                texts = [text for _, text in islice(results, batch.num_rows * len(names))]
                 added = [
-                    self.arrow.array(texts[i::count], mask=batch[name].is_null())
-                    for i, name in enumerate(self.names)
+                    arrow.array(texts[i :: len(names)], mask=batch[name].is_null())
+                    for i, name in enumerate(names)
                 ]
-                writer.write_batch(self.arrow.record_batch([*batch.columns, *added], schema=schema))
+                new.write_batch(arrow.record_batch([*batch.columns, *added], schema=schema))
             next(results, None)  # lets the driver close its count
+
+    return Document(pieces(), lambda: row / max(file.metadata.num_rows, 1), write)

@@ -5,8 +5,6 @@ Subtitle libraries write a file anew, which renumbers cues and drops settings an
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, islice
-from operator import itemgetter
 from typing import TextIO
 
 from hybridnorm.errors import UserError
@@ -16,7 +14,8 @@ from hybridnorm.io.streams import read_lines
 
 _TIME = r"(?:\d+:)?\d{1,2}:\d{1,2}(?:[,.]\d{1,3})?"
 _TIMING = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}")
-_NOT_A_CUE = re.compile(r"\s*(?:WEBVTT|NOTE|STYLE|REGION)\b|\x1a")
+_BROKEN_TIMING = re.compile(r"\s*\d+:\d[\d:,. ]*[-–—]+ ?>")
+_NOTES = re.compile(r"(?:\A|\n|\r(?!\n))[ \t]*(?>\r\n?|\n)(?:WEBVTT|NOTE|STYLE|REGION)\b")
 _MARKUP = re.compile(
     r"""(
         </?[A-Za-z][^<>\r\n]*> | <[\d:.]+> | \{[^{}\r\n]*\}  # <v Wen Yu>, <00:01.500>, {\an8}
@@ -25,8 +24,8 @@ _MARKUP = re.compile(
     )""",
     re.VERBOSE,
 )
-_LONGEST_BLOCK = 1000  # lines
-# The most cues and blank lines that one sentence is read across.
+_LONGEST_CUE = 1000  # lines
+# The most cues and their numbers that one sentence is read across.
 _LONGEST_SENTENCE = 20
 
 
@@ -53,42 +52,32 @@ def _goes_on(first: str, last: str) -> bool:
 
 
 def _pieces(column: ColumnCounts, stream: TextIO) -> Iterator[Piece]:
-    for is_gap, run in groupby(_marked_lines(stream), key=itemgetter(0)):
-        if is_gap:
-            yield from (Piece(line) for *_, line in run)
-            continue
-        block = list(islice(run, _LONGEST_BLOCK + 1))
-        number, lines = block[0][1], [line for *_, line in block]
-        start = _start_of_text(number, lines)
-        whole = "".join(lines[start:])
-        typed = whole.rstrip("\r\n")
-        piece = marked_up("".join(lines[:start]), typed, number + start, column, _MARKUP)
-        yield piece._replace(after=whole[len(typed) :])
-
-
-def _marked_lines(stream: TextIO) -> Iterator[tuple[bool, int, str]]:
-    """Whether each line parts two blocks, with its number and its text."""
-    is_vtt, previous = False, ""
+    """A piece from each line of times to the next, since empty lines may be missing or spare."""
+    first, lines = 1, list[str]()
     for number, line in read_lines(stream):
-        is_vtt = is_vtt or line.startswith("WEBVTT")
-        # YouTube opens a cue's text with a line that holds only a space.
-        opens_text = is_vtt and line.startswith(" ") and _TIMING.match(previous)
-        yield not (line.strip() or opens_text), number, line
-        previous = line
+        if _TIMING.match(line):
+            # A number, or a name after an empty line, belongs to the cue that starts here.
+            has_name = len(lines) > 2 and not lines[-2].strip()
+            is_label = has_name or (lines and lines[-1].strip().isdecimal())
+            label = lines.pop() if is_label else ""
+            yield _cue(first, lines, column)
+            yield Piece(label)
+            first, lines = number, []
+        elif _BROKEN_TIMING.match(line):
+            raise UserError(
+                f"the subtitle at line {max(number - 1, 1)} has no times such as "
+                f"00:00:01,000 --> 00:00:02,000: {line.strip()[:60]!r}"
+            )
+        lines.append(line)
+        if len(lines) > _LONGEST_CUE:
+            raise UserError(f"the subtitle at line {first} has over {_LONGEST_CUE:,} lines")
+    yield _cue(first, lines, column)
 
 
-def _start_of_text(number: int, lines: list[str]) -> int:
-    """How many lines of a block, which starts at line `number`, are not a cue's text."""
-    if len(lines) > _LONGEST_BLOCK:
-        raise UserError(f"the subtitle at line {number} has over {_LONGEST_BLOCK:,} lines")
-    timings = [i for i, line in enumerate(lines) if _TIMING.match(line)]
-    if len(timings) > 1:
-        raise UserError(f"the subtitle at line {number + timings[1]} needs an empty line before it")
-    if timings:
-        return timings[0] + 1
-    if _NOT_A_CUE.match(lines[0]):
-        return len(lines)
-    raise UserError(
-        f"the subtitle at line {number} has no times such as 00:00:01,000 --> 00:00:02,000: "
-        f"{''.join(lines).strip()[:60]!r}"
-    )
+def _cue(number: int, lines: list[str], column: ColumnCounts) -> Piece:
+    if not lines or not _TIMING.match(lines[0]):  # the top of the file
+        return Piece("".join(lines))
+    whole = "".join(lines[1:])
+    typed = _NOTES.split(whole, maxsplit=1)[0].rstrip(" \r\n\x1a")
+    piece = marked_up(lines[0], typed, number + 1, column, _MARKUP)
+    return piece._replace(after=whole[len(typed) :])

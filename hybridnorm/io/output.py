@@ -11,6 +11,8 @@ from typing import BinaryIO
 
 from hybridnorm.errors import UserError
 
+_DATABASE = b"SQLite format 3\0"
+
 
 def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
     """Refuse an output that would replace an input, a file in an input folder or another output."""
@@ -30,19 +32,23 @@ def _same(one: Path, other: Path) -> bool:
 
 
 @contextmanager
-def draft_path(target: Path) -> Iterator[Path]:
-    """An empty file beside `target`, which replaces it if the block closes it and ends well."""
-    if target.exists() and not target.is_file():
+def whole_file(target: Path) -> Iterator[BinaryIO]:
+    """A stream whose bytes replace `target` if the block ends well. The block may close it."""
+    if target.is_file():
+        with target.open("rb") as old:
+            if old.read(len(_DATABASE)) == _DATABASE:
+                raise UserError(f"{target} is a phrasebook or another database: name a new file")
+    elif target.exists():
         raise UserError(f"the output must be a file, and {target} is not one")
     final = target.resolve()  # write through a link, not over it
     if not final.parent.is_dir():
         raise UserError(f"there is no folder {target.parent}")
     draft = final.with_name(f".hybridnorm-{secrets.token_hex(8)}.part")
     try:
-        draft.touch(exist_ok=False)
-        if final.exists():
-            shutil.copymode(final, draft)  # a private file stays private
-        yield draft
+        with draft.open("xb") as stream:
+            if final.exists():
+                shutil.copymode(final, draft)  # a private file stays private
+            yield stream
         with draft.open("ab") as file:
             os.fsync(file.fileno())
         draft.replace(final)
@@ -52,10 +58,3 @@ def draft_path(target: Path) -> Iterator[Path]:
         raise
     finally:
         draft.unlink(missing_ok=True)
-
-
-@contextmanager
-def whole_file(target: Path) -> Iterator[BinaryIO]:
-    """A stream whose bytes replace `target` if the block ends well. The block may close it."""
-    with draft_path(target) as draft, draft.open("wb") as stream:
-        yield stream

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
@@ -52,20 +52,12 @@ def open_text(
             yield stream
         except UnicodeDecodeError as error:
             near = error.object[max(0, error.start - 20) : error.end + 20]
+            with path.open(encoding=encoding, errors="replace") as lines:
+                number = next(n for n, line in enumerate(lines, 1) if "\ufffd" in line)
             raise UserError(
-                f"{path.name} is not text in one encoding: line {_bad_line(path, encoding)} has "
+                f"{path.name} is not text in one encoding: line {number} has "
                 f"the bytes {near!r}; mend that line, or save the file as UTF-8"
             ) from error
-
-
-def _bad_line(path: Path, encoding: str) -> int:
-    """The first line that loses something when undecodable bytes are skipped."""
-    with (
-        path.open(encoding=encoding, errors="replace") as marked,
-        path.open(encoding=encoding, errors="ignore") as skipped,
-    ):
-        pairs = enumerate(zip_longest(marked, skipped), 1)
-        return next(number for number, (one, other) in pairs if one != other)
 
 
 def read_text(path: Path, lang: str | None = None) -> str:

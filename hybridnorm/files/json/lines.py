@@ -3,34 +3,29 @@
 import json
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Any, TextIO
 
 from hybridnorm.errors import UserError
 from hybridnorm.files import columns
 from hybridnorm.files.json import document
-from hybridnorm.files.json.strings import DEEPEST, Path, dotted, dumped
-from hybridnorm.files.json.survey import survey
+from hybridnorm.files.json.strings import DEEPEST, Path, dumped, mended
+from hybridnorm.files.json.survey import Survey
 from hybridnorm.files.reading import Job, Piece
 from hybridnorm.io.headers import header_key
 from hybridnorm.io.streams import read_lines
 
+_TOP_LINES = 2000
+
 
 def read(job: Job, stream: TextIO) -> Iterator[Piece]:
-    nested = set()
-
-    def values() -> Iterator[tuple[str, str]]:
-        for _, _, record in _records(stream):
-            for path, value in _leaves(record, ()):
-                name = dotted(path)
-                if len(path) > 1 and isinstance(value, str):
-                    nested.add(name)
-                yield name, value if isinstance(value, str) else ""
-
-    samples = survey(values(), job.wanted)
-    paths = [sample.name for sample in samples]
-    chosen = [job.add_column(paths[i], paths) for i in columns.select(samples, job.wanted)]
-    if any(column.name in nested for column in chosen):
-        yield from document.rewrite(stream, chosen)
+    # Each record counts as an item of a list, so that its keys are never taken for ids.
+    leaves = (leaf for _, _, record in _records(stream) for leaf in _leaves(record, (0,)))
+    survey = Survey(leaves, job.wanted)
+    chosen = [job.add_column(name, list(survey.texts)) for name in survey.choose()]
+    top_keys = {key for _, _, record in islice(_records(stream), _TOP_LINES) for key in record}
+    if not top_keys.issuperset(column.name for column in chosen):
+        yield from document.rewrite(stream, survey, chosen)
         return
 
     @lru_cache(maxsize=1000)
@@ -50,7 +45,7 @@ def read(job: Job, stream: TextIO) -> Iterator[Piece]:
             value = record.get(key_among(tuple(record), column.name))
             after = brace + tail if column is chosen[-1] else ""
             if isinstance(value, str):
-                yield Piece(head + label, value, number, column, dumped, after)
+                yield Piece(head + label, mended(value, line), number, column, dumped, after)
             elif isinstance(value, dict | list):
                 raise UserError(
                     f"line {number}: {column.name!r} holds a list or an object, not text"
@@ -60,8 +55,8 @@ def read(job: Job, stream: TextIO) -> Iterator[Piece]:
             head = ""
 
 
-def _leaves(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:
-    """Each value that is not an object or a list of objects, with its path."""
+def _leaves(value: Any, path: Path) -> Iterator[tuple[Path, str]]:
+    """The path and text of each value that is not an object or a list of objects."""
     if len(path) < DEEPEST and isinstance(value, dict):
         for key, inner in value.items():
             yield from _leaves(inner, (*path, key))
@@ -69,7 +64,7 @@ def _leaves(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:
         for position, item in enumerate(value):
             yield from _leaves(item, (*path, position))
     else:
-        yield path, value
+        yield path, value if isinstance(value, str) else ""
 
 
 def _records(stream: TextIO) -> Iterator[tuple[int, str, dict[Any, Any]]]:

@@ -14,6 +14,7 @@ from hybridnorm.io.streams import read_tokens
 DEEPEST = 200
 # A string, or what lies between two.
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[^"]{1,65536}', re.DOTALL)
+_ESCAPED_BYTES = re.compile(r"\\u00[c-f].\\u00[89ab]", re.IGNORECASE)
 
 # The keys and list positions that lead to a value.
 Path = tuple[str | int, ...]
@@ -65,9 +66,13 @@ def _follow(path: list[Any], event: str, text: str | None) -> None:
             raise UserError(f"the JSON is nested more than {DEEPEST} levels deep")
 
 
-def dotted(path: Path) -> str:
-    """The name of a path. List positions, and keys that are numbers, are no part of it."""
-    return ".".join(key for key in path if isinstance(key, str) and not key.isdecimal())
+def mended(text: str, typed: str) -> str:
+    """Facebook and Instagram escape each byte of UTF-8 as if it were a character."""
+    if not _ESCAPED_BYTES.search(typed):
+        return text
+    import ftfy  # slow to import
+
+    return ftfy.fix_encoding(text)
 
 
 def dumped(value: Any) -> str:

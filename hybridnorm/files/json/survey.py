@@ -1,29 +1,77 @@
-"""Finding out which paths a JSON file has, and what they hold."""
+"""Finding out which paths a JSON file has, what they hold, and which hold the messages."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from hybridnorm.files import columns
+from hybridnorm.files.json.strings import Path
 from hybridnorm.io.headers import header_key
 
-_ENOUGH = 5000  # values
+_BATCH = 2000  # values
 _MOST_PATHS = 2000
 _SAMPLE = 200
+_DEEPEST_IDS = 4
 
 
-def survey(values: Iterable[tuple[str, str]], wanted: Sequence[str]) -> list[columns.ColumnSample]:
-    """A sample of each dotted path among (path, text), read until the messages have turned up."""
-    found: dict[str, tuple[str, list[str]]] = {}
-    for count, (path, text) in enumerate(values, 1):
-        key = header_key(path)
-        if key in found or len(found) < _MOST_PATHS:
-            _, texts = found.setdefault(key, (path, []))
-            if len(texts) < _SAMPLE:
-                texts.append(text[:500])
-        if count % _ENOUGH == 0 and _has_messages([path for path, _ in found.values()], wanted):
-            break
-    return [columns.sample(path, texts) for path, texts in found.values()]
+class Survey:
+    """Reads each (path, text) of a file until the messages have turned up."""
 
+    def __init__(self, values: Iterator[tuple[Path, str]], wanted: Sequence[str]) -> None:
+        self._wanted = wanted
+        # The depth and name of each object whose keys are ids, which is a list in all but form.
+        self._keyed: set[tuple[int, str]] = set()
+        found: dict[str, tuple[str, list[str]]] = {}
+        while batch := [(path, text[:500]) for path, text in islice(values, _BATCH)]:
+            self._find_ids([path for path, _ in batch])
+            for path, text in batch:
+                name = self.name(path)
+                if header_key(name) in found or len(found) < _MOST_PATHS:
+                    found.setdefault(header_key(name), (name, []))[1].append(text)
+            for _, texts in found.values():
+                del texts[_SAMPLE:]
+            names = [name for name, _ in found.values()]
+            if columns.named(names, wanted) and all(columns.matching(names, w) for w in wanted):
+                break
+        self.texts = dict(found.values())
 
-def _has_messages(paths: list[str], wanted: Sequence[str]) -> bool:
-    names: Sequence[str | None] = wanted or [None]
-    return all(columns.matching(paths, name) for name in names)
+    def name(self, path: Path) -> str:
+        """The keys of a path with dots between them. List positions and ids are no part of it."""
+        name = ""
+        for depth, key in enumerate(path):
+            if isinstance(key, str) and not key.isdecimal() and (depth, name) not in self._keyed:
+                name = f"{name}.{key}" if name else key
+        return name
+
+    def choose(self) -> list[str]:
+        """The names of the paths that hold the messages."""
+        samples = [columns.sample(name, texts) for name, texts in self.texts.items()]
+        if not self._wanted:
+            named = [s for s in samples if s.words and columns.is_usual(s.name)]
+            words = {s.name: s.words * len(self.texts[s.name]) for s in named}
+            # What occurs once describes the file, and what lies deeper is a detail of a message.
+            own = [n for n in words if len(self.texts[n]) > 1 or words[n] == max(words.values())]
+            depth = min((name.count(".") for name in own), default=0)
+            best = [name for name in own if name.count(".") == depth]
+            samples = [
+                s for s in samples if s.name in best or not (best and columns.is_usual(s.name))
+            ]
+        return [samples[i].name for i in columns.select(samples, self._wanted)]
+
+    def _find_ids(self, paths: list[Path]) -> None:
+        for depth in range(_DEEPEST_IDS):
+            # For each object outside lists: its keys, and the last key of each path through them.
+            objects: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+            for path in paths:
+                if len(path) > depth and all(isinstance(key, str) for key in path[: depth + 1]):
+                    ending = str(path[-1]) if len(path) > depth + 1 else ""
+                    objects[self.name(path[:depth])][str(path[depth])].append(ending)
+            self._keyed.update((depth, name) for name in objects if self._are_ids(objects[name]))
+
+    def _are_ids(self, keys: dict[str, list[str]]) -> bool:
+        parts = [part for name in self._wanted for part in name.split(".")]
+        if columns.named(list(keys), parts):
+            return False
+        coded = [key for key in keys if any(map(str.isdigit, key)) and keys[key].count("") < 2]
+        with_message = [key for key in keys if columns.named(keys[key], parts[-1:])]
+        return len(coded) > len(keys) / 2 or len(with_message) > max(len(keys) / 2, 2)

@@ -1,26 +1,22 @@
 """Excel workbooks. New cells are spliced into the XML, so formats, formulas and charts survive."""
 
-import shutil
 import sqlite3
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor
 from contextlib import closing, contextmanager
 from functools import partial
 from itertools import chain, groupby
 from typing import BinaryIO
-from xml.parsers.expat import ExpatError
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from hybridnorm.errors import UserError
 from hybridnorm.files import archives, columns, header
 from hybridnorm.files.reading import Document, Job, Piece
 from hybridnorm.files.workbook import frame
-from hybridnorm.files.workbook.book import WORKBOOK, Book, Sheet
+from hybridnorm.files.workbook.book import Book, Sheet
 from hybridnorm.files.workbook.rows import SheetRow, read_rows
 from hybridnorm.files.workbook.sheet import MessageSheet
 
 _TOP_ROWS, _TOP_BYTES = 200, 5_000_000  # by which a sheet's columns are judged
-_DAMAGE = (*archives.DAMAGE, ExpatError)
 
 
 @contextmanager
@@ -28,7 +24,11 @@ def open_workbook(job: Job) -> Iterator[Document]:
     name = job.source.name
     try:
         # A nameless database is a temporary file, which keeps the strings out of memory.
-        with ZipFile(job.source) as archive, closing(sqlite3.connect("")) as strings:
+        with (
+            archives.explaining_damage(name, "an .xlsx workbook"),
+            ZipFile(job.source) as archive,
+            closing(sqlite3.connect("")) as strings,
+        ):
             archives.check_parts(archive, name, "save it as .csv")
             book = Book(archive, strings)
             sheets = _message_sheets(job, book)
@@ -39,12 +39,6 @@ def open_workbook(job: Job) -> Iterator[Document]:
             )
     except sqlite3.OperationalError as error:
         raise OSError(f"cannot write to the folder for temporary files: {error}") from error
-    except (UserError, BrokenExecutor):
-        raise
-    except _DAMAGE as error:
-        raise UserError(
-            f"{name} is damaged, has a password or is not an .xlsx workbook ({error})"
-        ) from error
 
 
 def _message_sheets(job: Job, book: Book) -> list[MessageSheet]:
@@ -89,15 +83,12 @@ def _write(
     changed = {sheet.table: sheet.extended_table() for sheet in sheets if sheet.table}
     for sheet in sheets:
         if sheet.has_filter:
-            xml = changed.get(WORKBOOK) or book.read(WORKBOOK)
-            changed[WORKBOOK] = frame.widen_filter_name(xml, sheet.sheet.position, sheet.last)
+            xml = changed.get(book.main) or book.read(book.main)
+            changed[book.main] = frame.widen_filter_name(xml, sheet.sheet.position, sheet.last)
     with ZipFile(output, "w", ZIP_DEFLATED, compresslevel=3) as copy:
-        for part in dict.fromkeys(book.archive.namelist()):
-            if part in changed:
-                copy.writestr(part, changed[part])
-            elif part not in parts.values():
-                with book.archive.open(part) as old, copy.open(part, "w") as new:
-                    shutil.copyfileobj(old, new)
+        archives.copy_parts(book.archive, copy, but=[*changed, *parts.values()])
+        for part, xml in changed.items():
+            copy.writestr(part, xml)
         for name, run in groupby(results, key=lambda result: result[0].column.sheet):
             with copy.open(parts[name], "w") as new:
                 new.writelines(xml.encode(errors="surrogateescape") for _, xml in run)

@@ -3,6 +3,7 @@
 import posixpath
 import sqlite3
 from typing import NamedTuple
+from urllib.parse import unquote
 from zipfile import ZipFile
 
 from openpyxl.utils.escape import unescape
@@ -10,8 +11,6 @@ from openpyxl.utils.escape import unescape
 from hybridnorm.errors import UserError
 from hybridnorm.files.workbook.rows import Cell, SheetRow, new_parser, read_rows
 from hybridnorm.io.streams import LONGEST_ROW
-
-WORKBOOK = "xl/workbook.xml"
 
 
 class Sheet(NamedTuple):
@@ -24,15 +23,18 @@ class Sheet(NamedTuple):
 class Book:
     def __init__(self, archive: ZipFile, strings: sqlite3.Connection) -> None:
         self.archive, self._strings = archive, strings
-        self._parts = {part.lower(): part for part in archive.namelist()}
+        self._parts = {_part_key(part): part for part in archive.namelist()}
+        usual = self._parts.get("xl/workbook.xml", "")
+        self.main = next(iter(self._related("", "officeDocument").values()), usual)
+        usual = self._parts.get("xl/sharedstrings.xml", "")
         strings.execute("CREATE TABLE strings (number INTEGER PRIMARY KEY, text)")
-        if part := self._parts.get("xl/sharedstrings.xml"):
+        if part := next(iter(self._related(self.main, "sharedStrings").values()), usual):
             rows = ((row.number - 1, row.cells[0].value) for row in read_rows(archive, part))
             strings.executemany("INSERT INTO strings VALUES (?, ?)", rows)
 
     def sheets(self) -> list[Sheet]:
-        parts, sheets = self._related(WORKBOOK, "worksheet"), []
-        for position, sheet in enumerate(self.elements(WORKBOOK, "sheet")):
+        parts, sheets = self._related(self.main, "worksheet"), []
+        for position, sheet in enumerate(self._elements(self.main, "sheet")):
             if part := parts.get(sheet.get("id", "")):  # a sheet may also be a chart
                 sheets.append(Sheet(sheet.get("name", ""), part, position))
         if not sheets:
@@ -65,7 +67,7 @@ class Book:
             raise UserError(f"the workbook's {part} is over {LONGEST_ROW:,} bytes long")
         return self.archive.read(part).decode()
 
-    def elements(self, part: str, tag: str) -> list[dict[str, str]]:
+    def _elements(self, part: str, tag: str) -> list[dict[str, str]]:
         """The attributes of each such element of a small part, if the part exists."""
         found = []
 
@@ -73,19 +75,24 @@ class Book:
             if name.rpartition(":")[2] == tag:
                 found.append({key.rpartition(":")[2]: value for key, value in attributes.items()})
 
-        if part.lower() in self._parts:
+        if name := self._parts.get(_part_key(part)):
             parser = new_parser()
             parser.StartElementHandler = start
-            parser.Parse(self.read(self._parts[part.lower()]), True)
+            parser.Parse(self.read(name), True)
         return found
 
     def _related(self, part: str, kind: str) -> dict[str, str]:
         """The parts of one kind that a part links to, by the id of the link."""
-        folder, name = posixpath.split(part)
+        folder, _, name = _part_key(part).rpartition("/")
         related = {}
-        for link in self.elements(f"{folder}/_rels/{name}.rels", "Relationship"):
-            path = posixpath.normpath(posixpath.join(folder, link.get("Target", "")))
-            target = self._parts.get(path.lstrip("/").lower())
+        for link in self._elements(f"{folder}/_rels/{name}.rels", "Relationship"):
+            target = self._parts.get(_part_key(link.get("Target", ""), folder))
             if target and link.get("Type", "").endswith("/" + kind):
                 related[link.get("Id", "")] = target
         return related
+
+
+def _part_key(name: str, folder: str = "") -> str:
+    """A part's name without what Excel ignores: letter case, escapes and the kind of slash."""
+    path = posixpath.join("/", folder, unquote(name).replace("\\", "/"))
+    return posixpath.normpath(path).lstrip("/").lower()

@@ -74,7 +74,7 @@ class _Reader:
     def start(self, name: str, attributes: dict[str, str]) -> None:
         prefix, colon, tag = name.rpartition(":")
         if tag in ("row", "si"):
-            number = int(attributes.get("r", self.row.number + 1))
+            number = int(attributes.get("r") or self.row.number + 1)
             self.row = SheetRow(number, prefix + colon, self.parser.CurrentByteIndex)
         if tag in ("c", "si"):
             cells, letters = self.row.cells, attributes.get("r", "").rstrip("0123456789")
@@ -82,12 +82,14 @@ class _Reader:
             column = column_index_from_string(letters) if letters else following
             if not following <= column <= LAST_COLUMN:
                 raise ValueError(f"the cells of row {self.row.number} are out of order")
-            kind, style = attributes.get("t", "n"), int(attributes.get("s", 0))
+            kind, style = attributes.get("t") or "n", int(attributes.get("s") or 0)
             self.cell = Cell(column, self.parser.CurrentByteIndex, kind, style)
             cells.append(self.cell)
         elif tag == "rPh":  # a guide to pronunciation, after the text
             self.cell = None
         elif self.cell:
+            if tag == "is":  # an inline string, which a <v> may repeat before it or after
+                self.cell.kind, self.cell.value = "inlineStr", ""
             self.cell.used, self.in_text = True, tag in ("v", "t")
 
     def text(self, text: str) -> None:
@@ -96,6 +98,8 @@ class _Reader:
 
     def end(self, name: str) -> None:
         tag, self.in_text = name.rpartition(":")[2], False
+        if tag in ("row", "si", "is"):
+            self.cell = None
         if tag in ("row", "si"):
-            self.cell, self.row.end = None, self.parser.CurrentByteIndex
+            self.row.end = self.parser.CurrentByteIndex
             self.rows.append(self.row)
