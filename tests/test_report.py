@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from hybridnorm import Edit, Normalizer, Result, Suggestion
 from hybridnorm.cli import main
 from hybridnorm.files import TalliedWord, Tally, normalize_file
-from hybridnorm.files.reading import Piece
+from hybridnorm.files.reading import Passage
 from hybridnorm.phrasebook.book import Phrasebook
 
 
@@ -45,7 +45,7 @@ def test_report(cli, options):
 def test_a_doubted_word_has_its_best_guess_and_a_short_example():
     text, tally = "a " * 100 + "wen" + " b" * 100, Tally()
     doubt = Edit(200, 203, "wen", "wen", "direct", 0.6, (Suggestion("when", 0.4),))
-    tally.listen(Piece("", text), Result(text, [], [doubt], "en"))
+    tally.listen(Passage("", text), Result(text, [], [doubt], "en"))
     example = "…" + "a " * 30 + "wen" + " b" * 30 + "…"
     assert tally.words("doubted") == [TalliedWord("wen", 1, "doubted", "when", example, "en")]
     assert tally.words("changed") == []
@@ -106,7 +106,7 @@ def test_a_refusal_writes_nothing(cli, line, message):
 def test_a_word_is_counted_once_whether_or_not_it_had_a_guess():
     tally, doubt = Tally(), Edit(0, 3, "wen", "wen", "direct", 0.6, (Suggestion("when", 0.4),))
     for doubts, unknown in (([], ["wen"]), ([], ["wen"]), ([doubt], [])):
-        tally.listen(Piece("", "wen"), Result("wen", [], doubts, "en", [], unknown))
+        tally.listen(Passage("", "wen"), Result("wen", [], doubts, "en", [], unknown))
     assert [word[:4] for word in tally.words()] == [("wen", 3, "doubted", "when")]
 
 

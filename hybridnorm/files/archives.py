@@ -14,7 +14,7 @@ from xml.parsers.expat import ExpatError
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 from hybridnorm.errors import UserError
-from hybridnorm.files.reading import Document, Job, Piece
+from hybridnorm.files.reading import Document, Job, Passage
 
 LARGEST_UNPACKED = 1_000_000_000  # bytes
 # What WhatsApp calls the chat on iOS and, in any language, on Android, and what Telegram does.
@@ -49,7 +49,7 @@ def open_zipped_chat(
             shutil.copyfileobj(packed, copy)
         with open_chat(replace(job, source=unpacked)) as document:
 
-            def write(results: Iterator[tuple[Piece, str]], output: BinaryIO) -> None:
+            def write(results: Iterator[tuple[Passage, str]], output: BinaryIO) -> None:
                 with ZipFile(output, "w") as copy:
                     copy_parts(archive, copy, but=[chat.filename])
                     with _new_part(copy, chat) as new:

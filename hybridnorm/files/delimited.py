@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TextIO
 
 from hybridnorm.errors import UserError
 from hybridnorm.files import columns, header
-from hybridnorm.files.reading import Job, Piece
+from hybridnorm.files.reading import Job, Passage
 from hybridnorm.io.delimited import SEPARATORS, escape_formula, quote, sniff_separator, top_rows
 from hybridnorm.io.streams import LONGEST_ROW, read_lines, read_start
 
@@ -36,7 +36,7 @@ def is_table(start: str) -> bool:
     return False
 
 
-def read(job: Job, stream: TextIO) -> Iterator[Piece]:
+def read(job: Job, stream: TextIO) -> Iterator[Passage]:
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
     dialect, layout = _examine(job, stream)
     separator, names = dialect["delimiter"], layout.names
@@ -53,16 +53,16 @@ def read(job: Job, stream: TextIO) -> Iterator[Piece]:
         body = typed.rstrip("\r\n")
         ending = typed[len(body) :]
         if index < layout.header or not body.strip(" \x1a"):
-            yield Piece(typed)
+            yield Passage(typed)
         elif index == layout.header:
             new_names = (columns.new_name(cells[i]) for i in places)
-            yield Piece(body + "".join(map(spell, new_names)) + ending)
+            yield Passage(body + "".join(map(spell, new_names)) + ending)
         else:
             if len(cells) != width:
                 body = _fitted(body, line, cells, width, separator)
                 cells += [""] * (width - len(cells))
             for i, column in chosen:
-                yield Piece(body, cells[i], index + 1, column, spell, ending if i == last else "")
+                yield Passage(body, cells[i], index + 1, column, spell, ending if i == last else "")
                 body = ""
 
 

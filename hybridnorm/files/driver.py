@@ -11,7 +11,7 @@ from hybridnorm.errors import UserError
 from hybridnorm.files import spans
 from hybridnorm.files.counts import Counts
 from hybridnorm.files.formats import check_suffixes, open_document
-from hybridnorm.files.reading import Document, Job, Piece
+from hybridnorm.files.reading import Document, Job, Passage
 from hybridnorm.files.tally import Tally
 from hybridnorm.io.delimited import new_table
 from hybridnorm.io.output import check_outputs, whole_file
@@ -21,7 +21,7 @@ from hybridnorm.text.edits import Result
 Names = str | Sequence[str] | None
 Progress = Callable[[float], object]
 # Is told of each message and its result.
-Listener = Callable[[Piece, Result], object]
+Listener = Callable[[Passage, Result], object]
 
 _EDIT_FIELDS = ("start", "end", "original", "replacement", "stage")
 # A sender's usual language is judged from this many pieces of a chat.
@@ -94,7 +94,7 @@ def _names(column: Names) -> list[str]:
     return [name.strip() for name in names if name.strip()]
 
 
-def _text(piece: Piece) -> str:
+def _text(piece: Passage) -> str:
     if len(piece.text) > LONGEST_MESSAGE:
         raise UserError(
             f"the message in row {piece.row} is over {LONGEST_MESSAGE:,} characters long"
@@ -109,7 +109,7 @@ def _run(
     jobs: int,
     progress: Progress | None,
     listeners: list[Listener],
-) -> Iterator[tuple[Piece, str]]:
+) -> Iterator[tuple[Passage, str]]:
     """Each piece with what it becomes in the output."""
     counts = job.counts
     pieces = _detected(normalizer, document.pieces) if normalizer.lang == AUTO else document.pieces
@@ -141,7 +141,7 @@ def _run(
         raise UserError(f"{job.source.name} has no messages (read as {counts.place})")
 
 
-def _detected(normalizer: Normalizer, pieces: Iterator[Piece]) -> Iterator[Piece]:
+def _detected(normalizer: Normalizer, pieces: Iterator[Passage]) -> Iterator[Passage]:
     """The pieces, in which each message of a chat carries its language."""
     while nearby := list(islice(pieces, _NEARBY)):
         turns = [(piece.sender, piece.text) for piece in nearby if piece.sender]
@@ -155,7 +155,7 @@ def _detected(normalizer: Normalizer, pieces: Iterator[Piece]) -> Iterator[Piece
 
 
 def _list_edits(
-    add_row: Callable[[Iterable[object]], object], piece: Piece, result: Result
+    add_row: Callable[[Iterable[object]], object], piece: Passage, result: Result
 ) -> None:
     for edit in result.edits:
         place = piece.column.sheet, piece.row, piece.column.name

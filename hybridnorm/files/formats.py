@@ -10,11 +10,11 @@ from typing import BinaryIO, TextIO
 from hybridnorm.errors import UserError, import_extra
 from hybridnorm.files import archives, delimited, plain, sms_backup, subtitles, whatsapp
 from hybridnorm.files.json import document, lines
-from hybridnorm.files.reading import Document, Job, Piece
+from hybridnorm.files.reading import Document, Job, Passage
 from hybridnorm.io.streams import read_start
 from hybridnorm.io.text import open_text
 
-Reader = Callable[[Job, TextIO], Iterator[Piece]]
+Reader = Callable[[Job, TextIO], Iterator[Passage]]
 
 _TEXT_FORMATS: dict[str, tuple[str, Reader]] = {
     ".txt": ("plain text", plain.read),
@@ -69,7 +69,7 @@ def _open_text(job: Job, suffix: str) -> Iterator[Document]:
         job.counts.format, read = _text_format(job, suffix, stream)
         size = job.source.stat().st_size
 
-        def write(results: Iterator[tuple[Piece, str]], output: BinaryIO) -> None:
+        def write(results: Iterator[tuple[Passage, str]], output: BinaryIO) -> None:
             with io.TextIOWrapper(output, encoding, newline="") as text:
                 try:
                     text.write("\ufeff" if is_big_endian else "")

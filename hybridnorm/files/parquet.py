@@ -10,7 +10,7 @@ from pyarrow import parquet
 
 from hybridnorm.errors import UserError
 from hybridnorm.files import columns
-from hybridnorm.files.reading import Document, Job, Piece
+from hybridnorm.files.reading import Document, Job, Passage
 
 _BATCH = 20_000  # rows
 _SAMPLE = 200
@@ -67,15 +67,15 @@ def _document(job: Job, file: parquet.ParquetFile) -> Document:
         schema = schema.append(arrow.field(columns.new_name(name), arrow.string()))
     row = 0
 
-    def pieces() -> Iterator[Piece]:
+    def pieces() -> Iterator[Passage]:
         nonlocal row
         for batch in file.iter_batches(_BATCH, columns=names):
             for texts in zip(*(batch[name].to_pylist() for name in names), strict=True):
                 row += 1
                 for column, text in zip(chosen, texts, strict=True):
-                    yield Piece("", text or "", row, column)
+                    yield Passage("", text or "", row, column)
 
-    def write(results: Iterator[tuple[Piece, str]], output: BinaryIO) -> None:
+    def write(results: Iterator[tuple[Passage, str]], output: BinaryIO) -> None:
         as_spark = bool(_stamps(file))
         with parquet.ParquetWriter(output, schema, use_deprecated_int96_timestamps=as_spark) as new:
             for batch in file.iter_batches(_BATCH):

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import TextIO
 
-from hybridnorm.files.reading import Job, Piece
+from hybridnorm.files.reading import Job, Passage
 from hybridnorm.io.streams import read_lines
 
 
-def read(job: Job, stream: TextIO) -> Iterator[Piece]:
+def read(job: Job, stream: TextIO) -> Iterator[Passage]:
     column = job.add_column()
     for number, line in read_lines(stream):
         text = line.rstrip("\r\n")
-        yield Piece("", text, number, column, str, line[len(text) :])
+        yield Passage("", text, number, column, str, line[len(text) :])

@@ -35,7 +35,7 @@ class Job:
         return column
 
 
-class Piece(NamedTuple):
+class Passage(NamedTuple):
     """A stretch of the output: `before`, the normalised `text` as `spell` writes it, `after`.
 
     A piece with only `before` is simply copied.
@@ -56,23 +56,23 @@ class Piece(NamedTuple):
 class Document(NamedTuple):
     """An open file."""
 
-    pieces: Iterator[Piece]
+    pieces: Iterator[Passage]
     # How much of it has been read, from 0 to 1.
     share: Callable[[], float]
     # Writes the output, given each piece with what it became.
-    write: Callable[[Iterator[tuple[Piece, str]], BinaryIO], None]
+    write: Callable[[Iterator[tuple[Passage, str]], BinaryIO], None]
 
 
 def marked_up(
     before: str, typed: str, row: int, column: ColumnCounts, markup: re.Pattern[str]
-) -> Piece:
+) -> Passage:
     """A message in which whatever `markup`, a pattern of one group, matches stays as typed.
 
     The normalizer does not see the markup, except for a line break, which it reads as a space.
     """
     parts = markup.split(typed)
     if len(parts) == 1:
-        return Piece(before, typed, row, column)
+        return Passage(before, typed, row, column)
     tags = [*parts[1::2], ""]
     seen = list(parts)
     seen[1::2] = [" " if tag.isspace() else "" for tag in parts[1::2]]
@@ -80,10 +80,10 @@ def marked_up(
     def spell(*new: str) -> str:
         return "".join(chain.from_iterable(zip(new, tags, strict=True)))
 
-    return Piece(before, "".join(seen), row, column, spell, spans=spans_of(seen)[::2])
+    return Passage(before, "".join(seen), row, column, spell, spans=spans_of(seen)[::2])
 
 
-def joined(pieces: Sequence[Piece]) -> Piece:
+def joined(pieces: Sequence[Passage]) -> Passage:
     """Pieces that follow each other as one message, which reads a space between their texts."""
     if len(pieces) == 1:
         return pieces[0]
@@ -101,4 +101,4 @@ def joined(pieces: Sequence[Piece]) -> Piece:
             spelt += [piece.before, piece.spell(*islice(parts, len(own))), piece.after]
         return "".join(spelt)
 
-    return Piece("", text, pieces[0].row, pieces[0].column, spell, spans=spans)
+    return Passage("", text, pieces[0].row, pieces[0].column, spell, spans=spans)

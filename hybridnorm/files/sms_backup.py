@@ -8,7 +8,7 @@ from xml.parsers import expat
 from xml.sax.saxutils import unescape
 
 from hybridnorm.errors import UserError
-from hybridnorm.files.reading import Job, Piece
+from hybridnorm.files.reading import Job, Passage
 from hybridnorm.io.streams import read_tokens
 
 # The tag of an MMS holds its whole picture or video.
@@ -24,7 +24,7 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;
 _QUOTES = {'"': "&quot;", "'": "&apos;"}
 
 
-def read(job: Job, stream: TextIO) -> Iterator[Piece]:
+def read(job: Job, stream: TextIO) -> Iterator[Passage]:
     column, sender = job.add_column(), ""
     for line, tag, token in _tags(job, stream):
         attributes = {found[1]: found for found in _ATTRIBUTE.finditer(token)}
@@ -33,12 +33,12 @@ def read(job: Job, stream: TextIO) -> Iterator[Piece]:
         key = "body" if tag == "sms" else "text" if values.get("ct") == "text/plain" else ""
         # The app writes "null" for a value that is absent.
         if tag not in ("sms", "part") or values.get(key, "null") == "null":
-            yield Piece(token)
+            yield Passage(token)
             continue
         start, end = attributes[key].span(2)
         before, typed, after = token[: start + 1], values[key], token[end - 1 :]
         spell = partial(_encoded, typed=typed, quote=after[0])
-        yield Piece(before, _decoded(typed), line, column, spell, after, sender=_decoded(sender))
+        yield Passage(before, _decoded(typed), line, column, spell, after, sender=_decoded(sender))
 
 
 def _tags(job: Job, stream: TextIO) -> Iterator[tuple[int, str, str]]:

@@ -9,7 +9,7 @@ from typing import TextIO
 
 from hybridnorm.errors import UserError
 from hybridnorm.files.counts import ColumnCounts
-from hybridnorm.files.reading import Job, Piece, joined, marked_up
+from hybridnorm.files.reading import Job, Passage, joined, marked_up
 from hybridnorm.io.streams import read_lines
 
 _TIME = r"(?:\d+:)?\d{1,2}:\d{1,2}(?:[,.]\d{1,3})?"
@@ -29,9 +29,9 @@ _LONGEST_CUE = 1000  # lines
 _LONGEST_SENTENCE = 20
 
 
-def read(job: Job, stream: TextIO) -> Iterator[Piece]:
+def read(job: Job, stream: TextIO) -> Iterator[Passage]:
     """A message is a cue, or several if a sentence goes on from one to the next."""
-    pieces: list[Piece] = []
+    pieces: list[Passage] = []
     for piece in _pieces(job.add_column(), stream):
         if not pieces and not piece.text:
             yield piece
@@ -51,7 +51,7 @@ def _goes_on(first: str, last: str) -> bool:
     return first[0].isupper() and (ending.isalnum() or ending == ",")
 
 
-def _pieces(column: ColumnCounts, stream: TextIO) -> Iterator[Piece]:
+def _pieces(column: ColumnCounts, stream: TextIO) -> Iterator[Passage]:
     """A piece from each line of times to the next, since empty lines may be missing or spare."""
     first, lines = 1, list[str]()
     for number, line in read_lines(stream):
@@ -61,7 +61,7 @@ def _pieces(column: ColumnCounts, stream: TextIO) -> Iterator[Piece]:
             is_label = has_name or (lines and lines[-1].strip().isdecimal())
             label = lines.pop() if is_label else ""
             yield _cue(first, lines, column)
-            yield Piece(label)
+            yield Passage(label)
             first, lines = number, []
         elif _BROKEN_TIMING.match(line):
             raise UserError(
@@ -74,9 +74,9 @@ def _pieces(column: ColumnCounts, stream: TextIO) -> Iterator[Piece]:
     yield _cue(first, lines, column)
 
 
-def _cue(number: int, lines: list[str], column: ColumnCounts) -> Piece:
+def _cue(number: int, lines: list[str], column: ColumnCounts) -> Passage:
     if not lines or not _TIMING.match(lines[0]):  # the top of the file
-        return Piece("".join(lines))
+        return Passage("".join(lines))
     whole = "".join(lines[1:])
     typed = _NOTES.split(whole, maxsplit=1)[0].rstrip(" \r\n\x1a")
     piece = marked_up(lines[0], typed, number + 1, column, _MARKUP)

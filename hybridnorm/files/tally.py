@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hybridnorm.files.reading import Piece
+from hybridnorm.files.reading import Passage
 from hybridnorm.text.edits import Result
 from hybridnorm.text.speakers import SPEAKER
 from hybridnorm.text.tokens import phrase_key
@@ -37,7 +37,7 @@ class Tally:
         # The words of senders' names, which are no gaps in the dictionary.
         self._names: set[str] = set()
 
-    def listen(self, piece: Piece, result: Result) -> None:
+    def listen(self, piece: Passage, result: Result) -> None:
         label = _SPEAKER.match(piece.before + piece.text)
         sender = piece.sender or (label[0] if label else "")
         self._names.update(map(phrase_key, _LETTERS.findall(sender)))

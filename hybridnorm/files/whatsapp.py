@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import TextIO
 
 from hybridnorm.errors import UserError
-from hybridnorm.files.reading import Job, Piece, marked_up
+from hybridnorm.files.reading import Job, Passage, marked_up
 from hybridnorm.io.streams import LONGEST_ROW, read_lines
 from hybridnorm.text.speakers import DATED_STAMP, NOTICE, SENDER
 
@@ -33,12 +33,12 @@ def is_chat(start: str) -> bool:
     return len(with_sender) >= len(stamped) / 4 and (not title or len(stamped) > len(lines) / 3)
 
 
-def read(job: Job, stream: TextIO) -> Iterator[Piece]:
+def read(job: Job, stream: TextIO) -> Iterator[Passage]:
     column = job.add_column()
     for line, entry in _entries(stream):
         sender = _LABEL.match(entry)
         if not sender:
-            yield Piece(entry)
+            yield Passage(entry)
             continue
         typed = entry[sender.end() :].rstrip("\r\n")
         piece = marked_up(entry[: sender.end()], typed, line, column, _NOT_TYPED)

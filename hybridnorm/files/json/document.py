@@ -11,13 +11,13 @@ from hybridnorm.files.counts import ColumnCounts
 from hybridnorm.files.json import telegram
 from hybridnorm.files.json.strings import dumped, mended, read_strings, respelt
 from hybridnorm.files.json.survey import Survey
-from hybridnorm.files.reading import Job, Piece
+from hybridnorm.files.reading import Job, Passage
 from hybridnorm.io.headers import header_key
 
 _COPIED_AT_ONCE = 65_536
 
 
-def read(job: Job, stream: TextIO) -> Iterator[Piece]:
+def read(job: Job, stream: TextIO) -> Iterator[Passage]:
     values = ((token.path, token.text) for token in read_strings(stream) if token.text is not None)
     survey = Survey(values, job.wanted)
     names = list(survey.texts)
@@ -29,7 +29,7 @@ def read(job: Job, stream: TextIO) -> Iterator[Piece]:
     return rewrite(stream, survey, [job.add_column(name, names) for name in chosen])
 
 
-def rewrite(stream: TextIO, survey: Survey, chosen: list[ColumnCounts]) -> Iterator[Piece]:
+def rewrite(stream: TextIO, survey: Survey, chosen: list[ColumnCounts]) -> Iterator[Passage]:
     """A message gains a key beside its own. In a list it has none, and is replaced."""
     by_key = {header_key(column.name): column for column in chosen}
     # pandas writes a table column by column: {"text": {"0": "hi", "1": "bye"}}.
@@ -37,7 +37,7 @@ def rewrite(stream: TextIO, survey: Survey, chosen: list[ColumnCounts]) -> Itera
     before = ""
     for token in read_strings(stream):
         if len(before) > _COPIED_AT_ONCE:
-            yield Piece(before)
+            yield Passage(before)
             before = ""
         path = token.path
         name = survey.name(path) if token.text is not None else None
@@ -49,19 +49,19 @@ def rewrite(stream: TextIO, survey: Survey, chosen: list[ColumnCounts]) -> Itera
             continue
         text = mended(token.text or "", token.typed)
         if name == survey.name(path[:-1]):
-            yield Piece(before, text, token.line, column, partial(respelt, token))
+            yield Passage(before, text, token.line, column, partial(respelt, token))
         else:
             before += f"{token.typed}, {dumped(columns.new_name(str(path[-1])))}: "
-            yield Piece(before, text, token.line, column, dumped)
+            yield Passage(before, text, token.line, column, dumped)
         before = ""
     head, brace, tail = before.rpartition("}")
-    yield Piece(head)
+    yield Passage(head)
     for name, column in whole_columns.items():
         yield from _new_column(stream, name, column)
-    yield Piece(brace + tail)
+    yield Passage(brace + tail)
 
 
-def _new_column(stream: TextIO, name: str, column: ColumnCounts) -> Iterator[Piece]:
+def _new_column(stream: TextIO, name: str, column: ColumnCounts) -> Iterator[Passage]:
     cells = (
         t for t in read_strings(stream) if len(t.path) == 2 and t.path[0] == name and t.path[1]
     )
@@ -69,8 +69,8 @@ def _new_column(stream: TextIO, name: str, column: ColumnCounts) -> Iterator[Pie
     for (_, row), tokens in groupby(cells, attrgetter("path")):
         before += f"{dumped(row)}: "
         if string := next((token for token in tokens if token.text is not None), None):
-            yield Piece(before, string.text or "", string.line, column, dumped)
+            yield Passage(before, string.text or "", string.line, column, dumped)
         else:
-            yield Piece(before + "null")
+            yield Passage(before + "null")
         before = ", "
-    yield Piece("}")
+    yield Passage("}")

@@ -11,14 +11,14 @@ from hybridnorm.files import columns
 from hybridnorm.files.json import document
 from hybridnorm.files.json.strings import DEEPEST, Path, dumped, mended
 from hybridnorm.files.json.survey import Survey
-from hybridnorm.files.reading import Job, Piece
+from hybridnorm.files.reading import Job, Passage
 from hybridnorm.io.headers import header_key
 from hybridnorm.io.streams import read_lines
 
 _TOP_LINES = 2000
 
 
-def read(job: Job, stream: TextIO) -> Iterator[Piece]:
+def read(job: Job, stream: TextIO) -> Iterator[Passage]:
     # Each record counts as an item of a list, so that its keys are never taken for ids.
     leaves = (leaf for _, _, record in _records(stream) for leaf in _leaves(record, (0,)))
     survey = Survey(leaves, job.wanted)
@@ -38,20 +38,20 @@ def read(job: Job, stream: TextIO) -> Iterator[Piece]:
     labels = [f", {dumped(columns.new_name(column.name))}: " for column in chosen]
     for number, line, record in _records(stream):
         if not record:
-            yield Piece(line)
+            yield Passage(line)
             continue
         head, brace, tail = line.rpartition("}")
         for column, label in zip(chosen, labels, strict=True):
             value = record.get(key_among(tuple(record), column.name))
             after = brace + tail if column is chosen[-1] else ""
             if isinstance(value, str):
-                yield Piece(head + label, mended(value, line), number, column, dumped, after)
+                yield Passage(head + label, mended(value, line), number, column, dumped, after)
             elif isinstance(value, dict | list):
                 raise UserError(
                     f"line {number}: {column.name!r} holds a list or an object, not text"
                 )
             else:
-                yield Piece(head + label + dumped(value) + after)
+                yield Passage(head + label + dumped(value) + after)
             head = ""
 
 

@@ -10,7 +10,7 @@ from typing import TextIO
 from hybridnorm.files import columns
 from hybridnorm.files.counts import ColumnCounts
 from hybridnorm.files.json.strings import Path, Token, read_strings, respelt
-from hybridnorm.files.reading import Job, Piece
+from hybridnorm.files.reading import Job, Passage
 from hybridnorm.files.spans import spans_of
 
 # The other kinds of piece are links, mentions, hashtags, commands, code and the like.
@@ -27,13 +27,13 @@ def is_export(paths: list[str], wanted: Sequence[str]) -> bool:
     return is_telegram and all(columns.matching(texts, name) for name in wanted)
 
 
-def read(job: Job, stream: TextIO) -> Iterator[Piece]:
+def read(job: Job, stream: TextIO) -> Iterator[Passage]:
     column = job.add_column()
     for place, tokens in groupby(read_strings(stream), key=_message_path):
         if place:
             yield _message(list(tokens), len(place), column)
         else:
-            yield from (Piece(token.typed) for token in tokens)
+            yield from (Passage(token.typed) for token in tokens)
 
 
 def _message_path(token: Token) -> Path:
@@ -43,13 +43,13 @@ def _message_path(token: Token) -> Path:
     return token.path[: token.path.index("messages") + 2]
 
 
-def _message(tokens: list[Token], depth: int, column: ColumnCounts) -> Piece:
+def _message(tokens: list[Token], depth: int, column: ColumnCounts) -> Passage:
     strings = {t.path[depth:]: t for t in tokens if t.text}
     pieces, entities = _pieces(strings, "text"), _pieces(strings, "text_entities")
     texts = [token.text or "" for token, _ in pieces]
     free = [i for i, (_, is_prose) in enumerate(pieces) if is_prose]
     if not free:
-        return Piece("".join(token.typed for token in tokens))
+        return Passage("".join(token.typed for token in tokens))
     copies = [pieces, entities] if texts == [token.text for token, _ in entities] else [pieces]
 
     def spell(*new: str) -> str:
@@ -59,7 +59,7 @@ def _message(tokens: list[Token], depth: int, column: ColumnCounts) -> Piece:
     spans = spans_of(texts)
     limits = [spans[i] for i in free] if len(pieces) > 1 else []
     sender = strings[("from",)].text if ("from",) in strings else None
-    return Piece("", "".join(texts), pieces[0][0].line, column, spell, "", limits, sender or "")
+    return Passage("", "".join(texts), pieces[0][0].line, column, spell, "", limits, sender or "")
 
 
 def _pieces(strings: dict[Path, Token], key: str) -> list[tuple[Token, bool]]:

@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from hybridnorm.errors import UserError
 from hybridnorm.files import archives, columns, header
-from hybridnorm.files.reading import Document, Job, Piece
+from hybridnorm.files.reading import Document, Job, Passage
 from hybridnorm.files.workbook import frame
 from hybridnorm.files.workbook.book import Book, Sheet
 from hybridnorm.files.workbook.rows import SheetRow, read_rows
@@ -77,7 +77,7 @@ def _top_rows(book: Book, sheet: Sheet) -> list[SheetRow]:
 
 
 def _write(
-    book: Book, sheets: list[MessageSheet], results: Iterator[tuple[Piece, str]], output: BinaryIO
+    book: Book, sheets: list[MessageSheet], results: Iterator[tuple[Passage, str]], output: BinaryIO
 ) -> None:
     parts = {sheet.name: sheet.sheet.part for sheet in sheets}
     changed = {sheet.table: sheet.extended_table() for sheet in sheets if sheet.table}

@@ -11,7 +11,7 @@ from openpyxl.utils import get_column_letter
 from hybridnorm.errors import UserError
 from hybridnorm.files import columns
 from hybridnorm.files.counts import ColumnCounts
-from hybridnorm.files.reading import Piece
+from hybridnorm.files.reading import Passage
 from hybridnorm.files.workbook import frame
 from hybridnorm.files.workbook.book import Book, Sheet
 from hybridnorm.files.workbook.rows import LAST_COLUMN, Cell, SheetRow, read_rows
@@ -80,9 +80,9 @@ class MessageSheet:
         names = [name.replace("\n", "_x000a_") for name in names]
         return frame.extend_table(self.book.read(self.table or ""), names, self.last)
 
-    def pieces(self) -> Iterator[Piece]:
+    def pieces(self) -> Iterator[Passage]:
         """The whole XML of the sheet. Each piece has a column, which tells its sheet."""
-        copy = partial(Piece, column=next(iter(self.chosen.values())))
+        copy = partial(Passage, column=next(iter(self.chosen.values())))
         head = frame.set_extent(self.head, max(self.last, self.rightmost), self.bottom)
         yield copy(frame.show_columns(head, list(self.chosen), self.first))
         with self.book.archive.open(self.sheet.part) as xml:
@@ -103,18 +103,18 @@ class MessageSheet:
         else:
             yield copy(self.tail)
 
-    def _new_cells(self, row: SheetRow) -> Iterator[Piece]:
+    def _new_cells(self, row: SheetRow) -> Iterator[Passage]:
         sources = {c.column: c for c in row.cells if c.column in self.chosen and c.value}
         for place, (number, column) in enumerate(self.chosen.items(), self.first):
             if not (cell := sources.get(number)):
                 continue
             spell = partial(_cell_xml, row, place, cell)
             if row.number == self.header:
-                yield Piece(spell(columns.new_name(column.name)), column=column)
+                yield Passage(spell(columns.new_name(column.name)), column=column)
             elif cell.kind in _TEXT_KINDS:
-                yield Piece("", self.book.text(cell), row.number, column, spell)
+                yield Passage("", self.book.text(cell), row.number, column, spell)
             else:
-                yield Piece(spell(None), column=column)
+                yield Passage(spell(None), column=column)
 
 
 def _text(xml: IO[bytes], size: int) -> str:
