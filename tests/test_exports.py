@@ -151,6 +151,7 @@ NESTED = '{"text": "thx", "message": {"text": "pls"«|, "text_normalized": "plea
         ('{"7": {"body": "pls"«|, "body_normalized": "please"»}}', ".jsonl", None),
         ('{"a": {"text": "x"}, "text": "pls"«|, "text_normalized": "please"»}', ".jsonl", None),
         ('["«pls|please» \\u00e9", "\\/ hello", 12345678901234567890123]', ".json", None),
+        ('["«pls|please»", NaN, -Infinity]', ".json", None),
         ('{"intent": "pls", "utterances": ["«thx|thanks»"]}', ".json", None),
     ],
 )

@@ -14,6 +14,7 @@ from hybridnorm.io.streams import read_tokens
 DEEPEST = 200
 # A string, or what lies between two.
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[^"]{1,65536}', re.DOTALL)
+_NOT_A_NUMBER = re.compile("NaN|Infinity")  # which Python writes, though JSON has neither
 _ESCAPED_BYTES = re.compile(r"\\u00[c-f].\\u00[89ab]", re.IGNORECASE)
 
 # The keys and list positions that lead to a value.
@@ -38,7 +39,7 @@ def read_strings(stream: TextIO) -> Iterator[Token]:
         for line, typed in read_tokens(stream, _TOKEN):
             text = json.loads(typed) if typed.startswith('"') else None
             # The parser never sees a string's content: it would reject half an emoji.
-            parser.send(typed.encode() if text is None else b'""')
+            parser.send(_NOT_A_NUMBER.sub("0", typed).encode() if text is None else b'""')
             is_value = bool(events) and events[-1][0] == "string"
             for event, _ in events:
                 _follow(path, event, text)
