@@ -112,6 +112,16 @@ def test_whatsapp_notices_are_no_prose(check):
     check("".join(f"1/2/24, 10:00 - al: {text}\n" for text in texts), ".txt", style="prose")
 
 
+@pytest.mark.parametrize("label", ["{}: ", "{} — 9:41 PM\n"])
+def test_a_pasted_chat_that_was_saved_keeps_its_names(check, label):
+    chat = "".join(f"{label.format(name)}«Pls|Please» call me.\n" for name in ("ty", "wen", "ty"))
+    assert check(chat, ".txt").messages == check(chat, ".txt", style="prose").messages == 3
+
+
+def test_a_few_colons_make_no_chat(check):
+    check(("«btw|by the way»: bring it\n" + "hello\n" * 5) * 2, ".txt")
+
+
 TELEGRAM = """{
  "name": "pls thx", "type": "personal_chat", "id": 1.10,
  "messages": [

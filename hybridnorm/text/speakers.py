@@ -98,9 +98,10 @@ _ANY_LABEL = rf"(?<![^\n])(?:({SPEAKER})|[ \t\u200e\u200f\ufeff]*+({_DOUBTFUL}))
 _AROUND_NAME = rf"^\W*?(?:{DATED_STAMP}|\[{_TIME}\]|{_TIME})|(?::(?!\S)|[ ][— ]|,[ ]\[|\n)(?s:.*)"
 
 
-def is_label(text: str) -> bool:
-    """Whether all of the text has the form of a label."""
-    return re.fullmatch(_ANY_LABEL, text) is not None
+def opening_label(text: str) -> str:
+    """The start of the text, if that has the form of a label."""
+    label = re.match(_ANY_LABEL, text)
+    return label[0] if label else ""
 
 
 def name_in(label: str) -> str:

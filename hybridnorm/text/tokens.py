@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from hybridnorm.languages import Language
 from hybridnorm.text.patterns import LETTER, token_pattern
-from hybridnorm.text.speakers import doubtful_labels, is_label
+from hybridnorm.text.speakers import doubtful_labels, opening_label
 
 # No word is longer, however stretched; the limit keeps the work on one token bounded.
 LONGEST_WORD = 60
@@ -127,7 +127,7 @@ def is_speaker(token: str) -> bool:
     """Whether this is the label before a message in a chat, such as `[9:43] Ty:`."""
     if token[-1] == ":":
         return token[0] != ":"
-    return (" " in token or "\t" in token or "\n" in token) and is_label(token)
+    return (" " in token or "\t" in token or "\n" in token) and opening_label(token) == token
 
 
 def fold(text: str) -> str:
