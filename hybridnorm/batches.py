@@ -6,6 +6,8 @@ in the caller's. So a source is read ahead only once it has shown itself to be i
 """
 
 from collections.abc import Iterable, Iterator
+from io import IOBase
+from operator import length_hint
 from time import perf_counter
 from typing import Any
 
@@ -16,11 +18,18 @@ LONGEST_BURST = 1000
 _PACE, _PAUSE = 0.002, 0.05
 
 
-def batches(source: Iterable[Any], is_stored: bool) -> Iterator[tuple[list[Any], bool]]:
-    """Each batch, and whether it is urgent: what follows may be a long wait, or an error.
+class Stored(map):
+    """A `map` over a file or the like, whose items are never waited for."""
 
-    `is_stored` says that the source never keeps us waiting, as a list does not.
-    """
+
+def is_stored(source: Iterable[Any]) -> bool:
+    if isinstance(source, IOBase):
+        return source.seekable()
+    return isinstance(source, Stored) or length_hint(source) > 0
+
+
+def batches(source: Iterable[Any], stored: bool) -> Iterator[tuple[list[Any], bool]]:
+    """Each batch, and whether it is urgent: what follows may be a long wait, or an error."""
     items: list[Any] = []
     characters = burst_items = burst_characters = 0
     behind, asked = 0.0, perf_counter()
@@ -35,7 +44,7 @@ def batches(source: Iterable[Any], is_stored: bool) -> Iterator[tuple[list[Any],
             burst_items += 1
             burst_characters += size
             is_long_burst = burst_items > LONGEST_BURST or burst_characters > _MOST_CHARACTERS
-            in_bulk = is_stored or is_long_burst
+            in_bulk = stored or is_long_burst
             if not in_bulk or len(items) == _MOST_ITEMS or characters > _MOST_CHARACTERS:
                 yield items, not in_bulk
                 items, characters = [], 0

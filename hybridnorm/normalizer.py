@@ -7,11 +7,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
-from operator import length_hint
 from typing import Any, TypeVar
 
 from hybridnorm import arguments
-from hybridnorm.batches import batches
+from hybridnorm.batches import batches, is_stored
 from hybridnorm.cascade import THRESHOLD
 from hybridnorm.conversations import languages_in, may_be_chat, merged
 from hybridnorm.detection import Detector, shipped_detector
@@ -213,7 +212,7 @@ def _in_batches(
     arguments.expect("jobs", jobs, int, "a whole number")
     if jobs < 1:
         raise UserError(f"jobs must be at least 1, not {jobs}")
-    grouped = batches(map(check, texts), is_stored=length_hint(texts) > 0)
+    grouped = batches(map(check, texts), is_stored(texts))
     if jobs == 1:
         return chain.from_iterable(function(batch) for batch, _ in grouped)
     from hybridnorm.workers import map_batches

@@ -1,5 +1,6 @@
 """A message gets the same answer alone and in a batch, and a slow stream is not held up."""
 
+import os
 import sqlite3
 import time
 from pathlib import Path
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 
 from hybridnorm import Normalizer
-from hybridnorm.batches import LONGEST_BURST, batches
+from hybridnorm.batches import LONGEST_BURST, batches, is_stored
 
 MESSAGES = Path(__file__).parents[1] / "benchmarks" / "messages" / "support.dev.tsv"
 
@@ -59,7 +60,7 @@ def test_a_source_in_bulk_is_batched_until_it_pauses(monkeypatch):
         now += 1
         yield from ["pls"] * 2
 
-    sizes = [len(batch) for batch, _ in batches(backlog(), is_stored=False)]
+    sizes = [len(batch) for batch, _ in batches(backlog(), stored=False)]
     assert sizes == [1] * LONGEST_BURST + [500, 101, 1]
 
 
@@ -76,6 +77,13 @@ def test_all_items_before_an_error_come_out(count, jobs):
             for answer in Normalizer().pipe(source, jobs):
                 answers.append(answer)
         assert answers == ["please"] * count
+
+
+def test_lists_and_files_are_batched_from_the_start():
+    reading, writing = os.pipe()
+    with open(MESSAGES) as file, open(reading) as live, open(writing, "w"):
+        assert is_stored(["pls"]) and is_stored(file)
+        assert not is_stored(live) and not is_stored(line for line in file)
 
 
 def test_a_source_is_read_in_the_callers_thread():

@@ -6,7 +6,6 @@ import pickle
 import pytest
 
 from hybridnorm import Normalizer
-from hybridnorm.batches import LONGEST_BURST
 from hybridnorm.conversations import languages_of
 from hybridnorm.detection import Detector, detect
 from hybridnorm.files import normalize_file
@@ -75,7 +74,7 @@ def telegram(turns):
 )
 def test_an_export(tmp_path, export, suffix, jobs):
     source, target = tmp_path / f"in.{suffix}", tmp_path / f"out.{suffix}"
-    times = LONGEST_BURST // len(CHAT) + 20
+    times = 60  # more than one batch
     source.write_text(export([(who, said) for who, _, said in CHAT] * times), "utf-8")
     normalize_file(Normalizer("auto"), source, target, jobs=jobs)
     expected = [(who, alone(lang, said)) for who, lang, said in CHAT]

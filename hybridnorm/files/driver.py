@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice, tee
 from pathlib import Path
 
+from hybridnorm.batches import Stored
 from hybridnorm.conversations import Detected, languages_of
 from hybridnorm.errors import UserError
 from hybridnorm.files import spans
@@ -116,7 +117,7 @@ def _run(
     ahead, behind = tee(pieces)
     # Explaining takes longer, but only it tells the language.
     explains = listeners or normalizer.lang == AUTO
-    answers = (normalizer.explain_all if explains else normalizer.pipe)(map(_text, ahead), jobs)
+    answers = (normalizer.explain_all if explains else normalizer.pipe)(Stored(_text, ahead), jobs)
     for done, (answer, piece) in enumerate(zip(answers, behind, strict=True)):
         if progress and done % 500 == 0:
             progress(document.share())
