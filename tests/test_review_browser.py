@@ -166,3 +166,50 @@ def test_every_state_is_accessible_and_fits(review, viewport, scheme):
     button(page, "Sign out").click()
     expect(button(page, "Sign in")).to_be_visible()
     check()
+
+
+def decide(page, shown, action, reading):
+    page.goto(f"/review?show={shown}&q=zqx0")
+    page.locator("li", has_text=f"→ {reading}").get_by_role("button", name=action).click()
+    expect(page.get_by_role("status")).not_to_be_empty()
+
+
+@pytest.mark.parametrize("standard", ["word 0", "another word"])
+def test_an_edited_entry_goes_with_its_approval_or_is_said_to_stay(review, book, standard):
+    page = review()
+    decide(page, "waiting", "Approve", "word 0")
+    page.goto("/review?show=entries&q=zqx0")
+    link(page, "Edit zqx0").click()
+    page.get_by_label("What it should become").fill(standard)
+    page.get_by_label("Only in the prose style").check()
+    button(page, "Save").click()
+    said(page, "Saved")
+    for shown, action in [("decided", "Undo"), ("waiting", "Reject")]:
+        decide(page, shown, action, "word 0")
+        if standard == "word 0":
+            assert book.entry("en", "zqx0") is None
+        else:
+            said(page, "“zqx0” → “another word” was saved separately, and is in force")
+    said(page, "Rejected “zqx0” → “word 0”.")
+
+
+def test_an_undo_does_not_bring_back_a_reading_that_was_rejected_since(review, book):
+    page = review()
+    book.suggest("en", "zqx0", "second")
+    decide(page, "waiting", "Approve", "word 0")
+    button(page, "Approve zqx0").click()
+    button(page, "Approve anyway").click()
+    said(page, "Approved “zqx0” → “second”")
+    book.suggest("en", "zqx0", "word 0")
+    decide(page, "waiting", "Reject", "word 0")
+    decide(page, "decided", "Undo", "second")
+    assert book.entry("en", "zqx0") is None
+
+
+def test_the_sign_in_page_opens_by_its_address(visit, secret, book):
+    page = visit("/review/sign-in")
+    page.get_by_label("secret").fill(secret)
+    button(page, "Sign in").click()
+    expect(page.locator("#book")).to_be_visible()
+    page.goto("/review/sign-in")
+    expect(page.locator("#book")).to_be_visible()

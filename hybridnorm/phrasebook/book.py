@@ -98,17 +98,15 @@ class Phrasebook:
 
         Returns its status: "approved" if it is an entry already, "rejected" or "pending".
         """
-        lang, by = language_code(lang), plain("by", by)
-        entry = make_entry(sms, standard, "", lang)
-        with writing(self.path) as db:
-            return changes.suggest(db, lang, entry, 1, by)
+        return self.suggest_all(lang, {(sms, standard): 1}, by)[0]
 
-    def suggest_all(self, lang: str, counts: Mapping[tuple[str, str], int], by: str = "") -> None:
+    def suggest_all(
+        self, lang: str, counts: Mapping[tuple[str, str], int], by: str = ""
+    ) -> list[str]:
         lang, by = language_code(lang), plain("by", by)
         entries = [(make_entry(*pair, "", lang), count) for pair, count in counts.items()]
         with writing(self.path) as db:
-            for entry, count in entries:
-                changes.suggest(db, lang, entry, count, by)
+            return [changes.suggest(db, lang, entry, count, by) for entry, count in entries]
 
     def suggestions(self, status: str = "pending") -> list[Record]:
         """Pending ones with the most repeated first; others with the latest decision first."""

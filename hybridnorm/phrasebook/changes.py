@@ -1,4 +1,8 @@
-"""The changes that can be made to a phrasebook, each inside its caller's transaction."""
+"""The changes that can be made to a phrasebook, each inside its caller's transaction.
+
+An approval records the entry that it replaced, so the approvals of one phrase form a stack.
+No change leaves a rejected reading in force. Repeating a decision that holds changes nothing.
+"""
 
 import json
 import sqlite3
@@ -22,6 +26,13 @@ _SUGGEST = """
     ON CONFLICT (lang, sms, standard) DO UPDATE SET count = count + :count,
         status = CASE status WHEN 'approved' THEN 'pending' ELSE status END"""
 _SAME = "lang = :lang AND sms = :sms AND standard = :standard"
+# A reading that is entered by hand is no longer rejected. A restored one is approved as before.
+_IN_FORCE = f"""
+    UPDATE suggestions SET status = 'approved', decided_by = :added_by, decided_at = :added_at
+    WHERE {_SAME} AND (status = 'rejected' OR id = :suggestion)"""
+_OUT_OF_STACK = """
+    UPDATE suggestions SET replaced = :replaced
+    WHERE lang = :lang AND sms = :sms AND json_extract(replaced, '$.suggestion') = :id"""
 
 
 def now() -> str:
@@ -38,6 +49,7 @@ def put(db: "Database", rows: list[tuple]) -> None:
     """Add or replace entries, each a row of COLUMNS."""
     if rows:
         db.table("entries").insert_all([COLUMNS, *rows], pk=("lang", "sms"), replace=True)
+        db.conn.executemany(_IN_FORCE, (dict(zip(COLUMNS, row, strict=True)) for row in rows))
         _revise(db)
 
 
@@ -61,46 +73,55 @@ def suggest(db: "Database", lang: str, entry: Entry, count: int, by: str) -> str
 
 
 def approve(db: "Database", id: int, by: str) -> None:
-    found = _suggestion(db, id, "pending")
-    lang, sms = found["lang"], found["sms"]
-    _set_status(db, id, "approved", by, replaced=json.dumps(_current(db, lang, sms)))
-    put(db, [(lang, *make_entry(sms, found["standard"], "", lang), by, now(), id)])
+    found = _suggestion(db, id, unless="rejected")
+    lang, sms, standard = found["lang"], found["sms"], found["standard"]
+    entry = _current(db, lang, sms)
+    if found["status"] == "pending":
+        _set_status(db, found, "approved", by, replaced=json.dumps(entry))
+        put(db, [(lang, *make_entry(sms, standard, "", lang), by, now(), id)])
+    elif not entry or entry["standard"] != standard:
+        raise UserError(f"suggestion {id} was approved, but {sms!r} has been changed since")
 
 
 def reject(db: "Database", id: int, by: str) -> None:
-    _suggestion(db, id, "pending")
-    _set_status(db, id, "rejected", by)
+    found = _suggestion(db, id, unless="approved")
+    if db.execute(f"SELECT 1 FROM entries WHERE {_SAME}", found).fetchone():
+        raise UserError(f"this reading of {found['sms']!r} is an entry: remove that first")
+    if found["status"] == "pending":
+        _set_status(db, found, "rejected", by)
 
 
 def undo(db: "Database", ids: Iterable[int]) -> None:
     """Put decided suggestions back in the queue, and restore what their approvals replaced."""
     left = list(ids)
     while left:
-        # Approvals of one phrase lie on top of each other, and come off from the top.
-        covered = [id for id in left if not _undo(db, id)]
-        if covered == left:
-            found = _suggestion(db, left[0], "approved")
-            later = _current(db, found["lang"], found["sms"])["suggestion"]  # type: ignore[index]
-            raise UserError(
-                f"suggestion {later} has replaced this reading of {found['sms']!r}: undo that first"
-            )
-        left = covered
+        # Approvals of one phrase come off from the top.
+        covered = {id: error for id in left if (error := _undo(db, id))}
+        if len(covered) == len(set(left)):
+            raise UserError(covered[left[0]])
+        left = list(covered)
 
 
-def _undo(db: "Database", id: int) -> bool:
-    """Returns False, and changes nothing, if a later approval has replaced this one."""
-    found = _suggestion(db, id, "approved", "rejected")
+def _undo(db: "Database", id: int) -> str | None:
+    """Changes nothing, and returns the reason, if a later approval has replaced this one."""
+    found = _suggestion(db, id)
     lang, sms = found["lang"], found["sms"]
-    # An entry that was added or removed directly since the approval stays as it is.
-    source = (_current(db, lang, sms) or {}).get("suggestion")
-    if found["status"] == "approved" and source:
-        if source != id:
-            return False
-        delete(db, lang, sms)
-        if replaced := json.loads(found["replaced"]):
-            put(db, [tuple(replaced.get(column) for column in COLUMNS)])
-    _set_status(db, id, "pending", None)
-    return True
+    # Another reading that was entered by hand since the approval stays as it is.
+    if found["status"] == "approved" and (entry := _current(db, lang, sms)):
+        if entry["standard"] == found["standard"]:
+            delete(db, lang, sms)
+            _restore(db, json.loads(found["replaced"] or "null"))
+        elif later := entry["suggestion"]:
+            return f"suggestion {later} has replaced this reading of {sms!r}: undo that first"
+    if found["status"] != "pending":
+        _set_status(db, found, "pending", None)
+    return None
+
+
+def _restore(db: "Database", entry: Record | None) -> None:
+    rejected = f"SELECT 1 FROM suggestions WHERE {_SAME} AND status = 'rejected'"
+    if entry and not db.execute(rejected, entry).fetchone():
+        put(db, [tuple(entry.get(column) for column in COLUMNS)])
 
 
 def _current(db: "Database", lang: str, sms: str) -> Record | None:
@@ -112,19 +133,21 @@ def _revise(db: "Database") -> None:
     db.execute("UPDATE state SET revision = max(revision + 1, ?)", [time.time_ns() // 1000])
 
 
-def _suggestion(db: "Database", id: int, *statuses: str) -> Record:
+def _suggestion(db: "Database", id: int, unless: str = "") -> Record:
     # As text, a number too large for SQLite is merely not found.
     found = next(db.table("suggestions").rows_where("id = ?", [ascii(id)]), None)
     if found is None:
         raise UserError(f"there is no suggestion {id!r}")
-    if found["status"] not in statuses:
-        raise UserError(f"suggestion {id} is {found['status']}, not {' or '.join(statuses)}")
+    if found["status"] == unless:
+        raise UserError(f"suggestion {id} is {unless}, not pending")
     return found
 
 
 def _set_status(
-    db: "Database", id: int, status: str, by: str | None, replaced: str | None = None
+    db: "Database", found: Record, status: str, by: str | None, replaced: str | None = None
 ) -> None:
+    # An earlier approval of it is void, so what lay on top of that now lies on what it replaced.
+    db.execute(_OUT_OF_STACK, found)
     when = None if by is None else now()
     changes = {"status": status, "decided_by": by, "decided_at": when, "replaced": replaced}
-    db.table("suggestions").update(id, changes)
+    db.table("suggestions").update(found["id"], changes)

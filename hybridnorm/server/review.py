@@ -3,32 +3,21 @@
 from io import BytesIO
 from typing import Any
 
-from flask import (
-    Blueprint,
-    current_app,
-    redirect,
-    render_template,
-    request,
-    send_file,
-    session,
-    url_for,
-)
+from flask import Blueprint, current_app, redirect, render_template, request, session, url_for
+from flask.helpers import send_file
 from flask.typing import ResponseReturnValue
 
 from hybridnorm.errors import UserError
 from hybridnorm.languages import language_of
 from hybridnorm.normalizer import AUTO
 from hybridnorm.phrasebook.book import Unavailable, language_code
-from hybridnorm.phrasebook.database import Record
-from hybridnorm.phrasebook.entries import Entry, make_entry
+from hybridnorm.phrasebook.entries import make_entry
 from hybridnorm.phrasebook.listing import PAGE_SIZE, read_page
 from hybridnorm.phrasebook.tables import format_table
 from hybridnorm.server import sessions, wording
 from hybridnorm.server.service import service
 
 _BY = "review page"
-# action -> the status that it gives a suggestion
-_STATUS = {"approve": "approved", "reject": "rejected", "undo": "pending"}
 
 routes = Blueprint("review", __name__, url_prefix="/review")
 routes.before_request(sessions.require_sign_in)
@@ -65,36 +54,26 @@ def decide(action: str, number: int | None = None) -> ResponseReturnValue:
     ids = [number] if number is not None else request.form.getlist("id", type=int)
     if not ids:
         raise UserError("select at least one suggestion first")
-    left = _undecided(action, ids)
+    book = service().book
+    rows = book.suggestions_by_id(ids)
+    for row in rows:
+        if (action, row["status"]) in [("approve", "rejected"), ("reject", "approved")]:
+            raise UserError(f"“{row['sms']}” has been {row['status']} since; load the page again")
     if action == "approve":
-        warnings = wording.warnings([(row["lang"], _as_entry(row)) for row in left])
+        warnings = wording.warnings(
+            (row["lang"], make_entry(row["sms"], row["standard"], "", row["lang"]))
+            for row in rows
+            if row["status"] == "pending"
+        )
         if _must_ask(warnings):
             return _ask("Approve anyway?", "Approve anyway", warnings, "id", ids)
-    try:
-        service().book.decide(action, [row["id"] for row in left], _BY)
-    except UserError:
-        # The two requests of a double click may get here together.
-        if _undecided(action, ids):
-            raise
-    rows = service().book.suggestions_by_id(ids)
-    can_undo = action != "undo" and len(ids) <= PAGE_SIZE
-    return _done(wording.decided(action, rows), undo=ids if can_undo else [], about=rows[0]["sms"])
-
-
-def _undecided(action: str, ids: list[int]) -> list[Record]:
-    """Those of the suggestions that the action has not been done to yet."""
-    rows = service().book.suggestions_by_id(ids)
-    if len(rows) < len(set(ids)):
-        raise UserError("there is no such suggestion; load the page again")
-    left = [row for row in rows if row["status"] != _STATUS[action]]
-    for row in left:
-        if action != "undo" and row["status"] != "pending":
-            raise UserError(f"“{row['sms']}” has been {row['status']} since; load the page again")
-    return left
-
-
-def _as_entry(suggestion: Record) -> Entry:
-    return make_entry(suggestion["sms"], suggestion["standard"], "", suggestion["lang"])
+    is_gone = any(r["status"] == "approved" and not book.entry(r["lang"], r["sms"]) for r in rows)
+    book.decide(action, sorted(set(ids)), _BY)
+    message = wording.decided(action, rows)
+    if action == "undo" and is_gone:
+        message += " An entry that was moved or removed before is left as it is."
+    undo = ids if action != "undo" and len(ids) <= PAGE_SIZE else []
+    return _done(message, undo, about=rows[0]["sms"])
 
 
 @routes.get("/entry")
@@ -181,9 +160,9 @@ def export() -> ResponseReturnValue:
     return send_file(table, "text/csv", as_attachment=True, download_name=f"phrases-{lang}.csv")
 
 
-@routes.post("/sign-in")
+@routes.route("/sign-in", methods=["GET", "POST"])
 def sign_in() -> ResponseReturnValue:
-    if not sessions.start(request.form.get("secret", "")):
+    if request.method == "POST" and not sessions.start(request.form.get("secret", "")):
         return render_template("sign_in.html", error="that is not the secret"), 403
     return redirect(_here(), 303)
 

@@ -1,5 +1,7 @@
 """What the review page says before a change to the phrasebook, and after it."""
 
+from collections.abc import Iterable
+
 from hybridnorm.phrasebook.database import Record
 from hybridnorm.phrasebook.entries import Entry
 from hybridnorm.server.service import service
@@ -7,19 +9,18 @@ from hybridnorm.server.service import service
 NOT_SAVED = "the server's storage is locked, read-only or full; nothing was saved"
 
 
-def warnings(changes: list[tuple[str, Entry]], editing: tuple[str, str] | None = None) -> list[str]:
+def warnings(changes: Iterable[tuple[str, Entry]], editing: object = None) -> list[str]:
     """What the operator may not expect of these entries, each given with its language."""
-    book, normalizers = service().book, service().normalizers
     found = []
     earlier: dict[tuple[str, str], Entry] = {}
     for lang, entry in changes:
         key = lang, entry.sms
-        old = earlier.get(key) or book.entry(*key) or normalizers.configured_entry(*key)
+        old = earlier.get(key) or _in_force(*key)
         new = pair(entry.sms, entry.standard)
         if old and old != entry and key != editing:
             found.append(f"{new} replaces {pair(old.sms, old.standard)}.")
         is_rewritten_already = old and old.standard
-        if entry.standard and not is_rewritten_already and normalizers.is_standard(*key):
+        if entry.standard and not is_rewritten_already and service().normalizers.is_standard(*key):
             kind = "made of standard words" if " " in entry.sms else "a standard word"
             found.append(
                 f"“{short(entry.sms)}” is {kind}. Entries match in any letter case, so every "
@@ -30,14 +31,23 @@ def warnings(changes: list[tuple[str, Entry]], editing: tuple[str, str] | None =
 
 
 def decided(action: str, rows: list[Record]) -> str:
+    """What was done to these suggestions, and what still rewrites their phrases even so."""
     what = f"{len(rows):,} suggestions"
     if len(rows) == 1:
         what = pair(rows[0]["sms"], rows[0]["standard"])
-    return {
-        "approve": f"Approved {what}.",
-        "reject": f"Rejected {what}.",
-        "undo": f"Put {what} back in the queue.",
-    }[action]
+    if action == "approve":
+        return f"Approved {what}."
+    message = f"Rejected {what}." if action == "reject" else f"Put {what} back in the queue."
+    entries = filter(None, (_in_force(row["lang"], row["sms"]) for row in rows))
+    if staying := [pair(entry.sms, entry.standard) for entry in dict.fromkeys(entries)]:
+        message += f" {staying[0]} was saved separately, and is in force until you remove it."
+    if len(staying) > 1:
+        message += f" That goes for {len(staying) - 1:,} more."
+    return message
+
+
+def _in_force(lang: str, sms: str) -> Entry | None:
+    return service().book.entry(lang, sms) or service().normalizers.configured_entry(lang, sms)
 
 
 def pair(sms: str, standard: str) -> str:
