@@ -96,3 +96,17 @@ def test_the_page_is_accessible(visit, scheme):
     assert_accessible(page)
     button(page.get_by_role("dialog"), "Suggest a correction").click()
     assert_accessible(page)
+
+
+@pytest.mark.parametrize(
+    ("query", "lang", "shown"),
+    [
+        ("style=foo&lang=foo", "auto", "Please call me."),
+        ("style=&lang=", "auto", "Please call me."),
+        ("style=minimal&lang=en-US", "en", "please call me"),
+    ],
+)
+def test_an_address_may_have_a_locale_tag_or_a_mistake(visit, query, lang, shown):
+    page = visit(f"/?{query}")
+    expect(page.get_by_label("Language", exact=True)).to_have_value(lang)
+    translate(page, "pls call me", shown)

@@ -1,5 +1,7 @@
 """A reading that the visitor picks, or an undo, lasts until its word is edited."""
 
+import re
+
 import pytest
 from browsing import answer_with, button, edit, expect, translate
 
@@ -133,3 +135,67 @@ def test_an_added_mark_stays_undone_until_the_sentence_ends_elsewhere(visit):
     shows(page, "Please please call me")
     type_at(page, 15, " tmrw")
     shows(page, "Please please call me tomorrow.")
+
+
+def punctuating(text, style):
+    """An engine that sets off "lol" with commas, and closes the text with a stop."""
+    if style != "prose":
+        return {}
+    edits = edit(text, "u", "you")
+    for found in re.finditer(r" ?\blol\b", text):
+        reading = ", ha" if found[0] != "lol" else "Ha,"
+        span = {"start": found.start(), "end": found.end(), "original": found[0]}
+        edits.append(edit("x", "x", reading)[0] | span)
+    if (typed := text.rstrip())[-1].isalpha():
+        span = {"start": len(typed), "end": len(typed), "original": ""}
+        edits.append(edit("x", "x", ".", "?")[0] | span)
+    return {"edits": edits}
+
+
+@pytest.fixture
+def prose(visit):
+    page = visit("/?lang=en")
+    answer_with(page, punctuating)
+    return page
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "keys"),
+    [
+        ("fun lol", 0, "so "),
+        ("fun lol", 3, "ny"),
+        ("fun lol", 4, "times "),
+        ("fun lol", 4, "\n"),
+        ("lol fun", 0, "oh "),
+    ],
+)
+def test_an_undo_outlasts_typing_in_the_space_that_its_change_took_in(prose, text, place, keys):
+    prose.locator("#text").fill(text)
+    prose.get_by_role("button", name="changed from lol").click()
+    button(prose, "Undo").click()
+    type_at(prose, place, keys)
+    shows(prose, f"{text[:place]}{keys}{text[place:]}.")
+    expect(prose.get_by_role("button", name="lol, undone")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("keys", "shown"),
+    [
+        (" tell me", "coming? Tell me."),
+        (" u there", "coming? You there."),
+        (" lol", "coming? Ha."),
+        (" www.a.org", "coming? www.a.org."),
+        (" iPhone", "coming? iPhone."),
+        ("\nsam: no", "coming?\nsam: no."),
+        ("!", "coming!"),
+        ("s", "comings."),
+    ],
+)
+def test_a_picked_mark_stays_when_the_message_goes_on(prose, keys, shown):
+    translate(prose, "coming", "coming.")
+    button(prose, "., changed from nothing").click()
+    button(prose, "? 30%").click()
+    type_at(prose, 6, keys)
+    shows(prose, shown)
+    prose.get_by_role("radio", name="Minimal").check()
+    shows(prose, f"coming{keys}")

@@ -77,3 +77,15 @@ def test_the_translation_is_one_tab_stop_and_arrows_move_within_it(visit):
     page.keyboard.press("End")
     expect(marks.last).to_be_focused()
     expect(marks.last).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("card_is_open", [False, True])
+def test_the_page_fits_a_phone_that_is_turned_and_turned_back(visit, card_is_open):
+    page = open_chat(visit, viewport=PHONE, is_mobile=True)
+    page.set_viewport_size({"width": 690, "height": 320})
+    scroll(page, "#text", 200)
+    if card_is_open:
+        page.locator("#output mark").nth(23).click()
+    page.set_viewport_size(PHONE)
+    page.wait_for_function("width => innerWidth === width", arg=PHONE["width"], timeout=5000)
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]

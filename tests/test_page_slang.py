@@ -40,3 +40,21 @@ def test_the_servers_own_glosses_are_shown(visit, scripts):
     expect(page.locator("#output .gloss")).to_have_text(["rizz"])
     expect(page.locator("#glosses dt")).to_have_text(["rizz"])
     expect(page.locator("#glosses dd")).to_contain_text("charm")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_topic_is_a_label_beside_the_meaning(visit, scheme):
+    def with_topic(text, style):
+        glosses = explain(text, style)["glosses"]
+        return {"glosses": [g | {"topic": "sex" * (g["original"] == "rizz")} for g in glosses]}
+
+    page = visit(color_scheme=scheme)
+    answer_with(page, with_topic)
+    translate(page, "no cap", "no cap")
+    expect(page.locator("#about-topics")).to_be_hidden()
+    translate(page, "no cap rizz", "no cap rizz")
+    expect(page.locator("#glosses dd")).to_have_text(["honestly", "<b>charm</b> sex"])
+    expect(page.locator("#about-topics")).to_be_visible()
+    page.locator("#output").get_by_text("rizz").click()
+    expect(page.locator("#inspector .topic")).to_have_text("sex")
+    assert_accessible(page)

@@ -1,6 +1,9 @@
 """Translating a whole file on the page."""
 
 import os
+import signal
+import subprocess
+import sys
 
 import pytest
 from browsing import PHONE, assert_accessible, button, expect
@@ -153,3 +156,74 @@ def test_progress_is_shown_and_cancelling_frees_the_server(page, choose):
         button(page.locator("#upload"), "Cancel").click()
         expect(page.locator("#upload .notice")).to_have_text("Cancelled.")
         expect(page.locator("progress")).to_be_hidden()
+
+
+def test_cancelling_while_the_file_is_read_sends_nothing(page, choose):
+    choose(page, "notes.txt", "pls\n")
+    sent = []
+    page.on("request", lambda request: sent.append(request.url))
+    page.evaluate(
+        "for (const at of ['.primary', '#progress button']) upload.querySelector(at).click()"
+    )
+    expect(page.locator("#upload .primary")).to_be_enabled()
+    expect(page.locator("#upload .notice")).to_have_text("Cancelled.")
+    assert not sent
+
+
+@pytest.mark.skipif(os.name != "posix", reason="staged with Unix signals")
+@pytest.mark.parametrize("end", ["SIGKILL", "SIGINT", "SIGSTOP"])
+def test_the_page_says_so_when_the_server_dies_or_hangs(visit, choose, tmp_path, end):
+    command = [sys.executable, "-m", "hybridnorm", "serve", "--port", "0"]
+    command += ["--db", tmp_path / "phrasebook.db"]
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            page = visit(server=server.stdout.readline().split()[-1])
+            page.get_by_text("Translate a whole file").click()
+            choose(page, "long.txt", "ur l8\n" * 1_500_000)
+            send(page)
+            expect(page.locator("#upload .notice")).to_have_text("Translating long.txt…")
+            server.send_signal(getattr(signal, end))
+            expect(page.locator("#upload .error")).to_contain_text("The server")
+            expect(page.locator("#upload .primary")).to_be_enabled()
+        finally:
+            server.kill()
+
+
+def test_an_answer_that_a_proxy_holds_back_is_waited_for(page, choose):
+    held = []
+    page.route("**/file", lambda route: held.append(route))
+    choose(page, "notes.txt", "pls\n")
+    page.clock.install()
+    with page.expect_request("**/file"):
+        send(page)
+    with page.expect_response("**/health"):
+        page.clock.fast_forward(9000)
+    with page.expect_download():
+        held[0].continue_()
+
+
+def test_a_table_without_a_header_keeps_its_first_message(page, choose):
+    choose(page, "rows.csv", "pls call me tmrw,1\nthx for the gift,2\nsee u at the station,3\n")
+    assert "please call me tomorrow" in fetch(page)[1].splitlines()[0]
+    expect(page.locator("#upload .notice")).to_contain_text("Changed 3 of 3 messages")
+
+
+def test_the_report_counts_other_languages_and_unknown_words_but_no_senders(page, choose):
+    page.locator("#upload [name=lang]").select_option("auto")
+    said = [
+        "pls send the zqxjv and the other zqxjv to me",
+        "Привет, как дела",
+        "thx for that, qzjwk",
+    ]
+    senders = ["Qzjwk", "Ivan", "Ann"]
+    lines = (
+        f"12/31/24, 9:41 PM - {who}: {text}\n" for who, text in zip(senders, said, strict=True)
+    )
+    choose(page, "chat.txt", "".join(lines))
+    fetch(page)
+    expect(page.locator("#upload .notice")).to_contain_text(
+        "Changed 2 of 3 messages in a WhatsApp chat. "
+        "Left as typed, in no language that was recognised: 1."
+    )
+    expect(page.locator("#unknown li")).to_have_text(["zqxjv ×2"])

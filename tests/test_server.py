@@ -4,6 +4,7 @@ import logging
 import re
 import sqlite3
 import tempfile
+import threading
 import time
 from contextlib import closing
 
@@ -15,6 +16,7 @@ from openpyxl import Workbook
 from hybridnorm import Normalizer, UserError
 from hybridnorm.phrasebook.book import Phrasebook
 from hybridnorm.server import create_app
+from hybridnorm.text.edits import Gloss, Result
 
 SECRET = "a secret that is long enough"
 BROWSER = {"Accept": "text/html"}
@@ -434,3 +436,72 @@ def test_on_loopback_only_local_names_are_answered(db, listening, options, host,
     client = create_app(db, **options).test_client()
     environ = {"SERVER_NAME": listening, "HTTP_HOST": host}
     assert client.get("/health", environ_overrides=environ).status_code == status
+
+
+@pytest.mark.parametrize(
+    ("listening", "client_address", "status"),
+    [
+        ("waitress.invalid", "127.0.0.1", 403),
+        ("waitress.invalid", "::1", 403),
+        ("waitress.invalid", "192.0.2.1", 200),
+        ("texts.example", "127.0.0.1", 200),
+    ],
+)
+def test_without_its_own_address_the_server_goes_by_the_clients(
+    client, listening, client_address, status
+):
+    environ = {"SERVER_NAME": listening, "REMOTE_ADDR": client_address}
+    environ["HTTP_HOST"] = "texts.example"
+    assert client.get("/health", environ_overrides=environ).status_code == status
+
+
+def test_a_topic_is_in_the_api_and_on_the_page_without_scripts(client, monkeypatch):
+    result = Result("zqx", [], [], "en", [Gloss(0, 3, "zqx", "a pill", "drugs")])
+    monkeypatch.setattr(Normalizer, "explain_all", lambda self, texts: [result])
+    assert (
+        client.post("/api/normalize", json={"text": "zqx"}).json["glosses"][0]["topic"] == "drugs"
+    )
+    page = client.post("/", data={"text": "zqx"}).text
+    assert re.search(r'a pill <small class="topic".*?>drugs<', page)
+
+
+@pytest.mark.parametrize("fields", [{}, {"report": "yes"}])
+@pytest.mark.parametrize("headers", [{}, BROWSER])
+@pytest.mark.parametrize(
+    ("name", "content", "statuses"),
+    [
+        ("chat.json", rb'[{"text": "pls \ud83d zqxjv"}]', [200]),
+        ("chat.json", rb'[{"a\ud83d": "pls call me", "b": "thx a lot"}]', [200, 400]),
+        ("chat.xml", b'<smses><sms body="pls &#55357; zqxjv"/></smses>', [200]),
+    ],
+)
+def test_half_an_emoji_in_an_upload_is_no_error(client, name, content, statuses, headers, fields):
+    data = {"file": (io.BytesIO(content), name), "lang": "en", **fields}
+    response = client.post("/file", data=data, headers=headers)
+    assert response.status_code in statuses and b"failed" not in response.data
+
+
+def test_a_cancelled_upload_stops_at_the_next_message(client, monkeypatch):
+    begun, explain_all = [], Normalizer.explain_all
+
+    def slowly(self, *arguments):
+        for result in explain_all(self, *arguments):
+            begun.append(result)
+            cancelled.wait(60)
+            yield result
+
+    cancelled = threading.Event()
+    monkeypatch.setattr(Normalizer, "explain_all", slowly)
+    response = upload(client, "chat.txt", b"pls call\n" * 400, report="yes")
+    while not begun:
+        next(response.response)
+    response.close()
+    cancelled.set()
+    uploads = client.application.extensions["hybridnorm"].uploads
+    assert uploads.acquire(timeout=60) and uploads.acquire(timeout=60)
+    assert len(begun) == 1
+
+
+@pytest.mark.parametrize("fields", [{"style": "foo"}, {"lang": "foo"}])
+def test_a_wrong_option_of_an_upload_is_refused(client, fields):
+    assert "unknown" in upload(client, "chat.txt", b"pls", **fields).json["error"]

@@ -61,14 +61,32 @@ def gunicorn_port(book):
                 server.terminate()
 
 
+@pytest.fixture(scope="module")
+def waitress_port(book):
+    code = (
+        "import sys, waitress, hybridnorm.server\n"
+        "app = hybridnorm.server.create_app(sys.argv[1])\n"
+        "server = waitress.create_server(app, host='127.0.0.1', port=0)\n"
+        "print(server.effective_port, flush=True)\n"
+        "server.run()"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", code, book.path], stdout=subprocess.PIPE
+    ) as server:
+        try:
+            yield int(server.stdout.readline())
+        finally:
+            server.terminate()
+
+
 def test_serve_takes_the_normalizers_options(port):
     answer = json.loads(send(port, "/api/normalize", {"text": "pls zqx thx"})[1])
     assert answer["text"] == "please customer thx"
     assert send(port, "/health", Host="texts.example")[0] == 200
 
 
-def test_real_servers_on_loopback_refuse_another_host_name(address, gunicorn_port):
-    for port in (urlsplit(address).port, gunicorn_port):
+def test_real_servers_on_loopback_refuse_another_host_name(address, gunicorn_port, waitress_port):
+    for port in (urlsplit(address).port, gunicorn_port, waitress_port):
         assert send(port, "/health", Host="rebound.example")[0] == 403
         assert send(port, "/health", Host=f"localhost:{port}")[0] == 200
 

@@ -167,9 +167,11 @@ def test_the_description_fits_what_is_answered(conforms, book):
     assert conforms("/health") == 200
     for body in ({"text": text}, {"texts": [text, ""], "style": "prose", "doubts": True}):
         assert conforms("/api/normalize", body) == 200
+    for tag in ("en-US", "fr_FR", "ID", "auto"):
+        assert conforms("/api/normalize", {"text": text, "lang": tag}) == 200
     assert conforms("/api/normalize", {"text": "a" * 2_000_000}) == 413
     assert conforms("/api/normalize", {"text": ""}, headers={"Sec-Fetch-Site": "cross-site"}) == 403
-    correction = {"sms": "zqx", "standard": "", "lang": "fr"}
+    correction = {"sms": "zqx", "standard": "", "lang": "fr-CA"}
     assert conforms("/api/suggest", correction) == 202
     book.reject(1)
     assert [conforms("/api/suggest", correction) for _ in range(3)] == [200, 200, 429]

@@ -3,7 +3,8 @@
 import json
 from typing import Any
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
 
 from hybridnorm import UserError, __version__
 from hybridnorm.normalizer import AUTO
@@ -16,17 +17,17 @@ _KINDS = {str: "a string", list: "a list of strings", bool: "true or false"}
 
 
 @routes.get("/health")
-def health() -> Response:
-    return _answer({"status": "ok", "version": __version__})
+def health() -> ResponseReturnValue:
+    return {"status": "ok", "version": __version__}
 
 
 @routes.get("/openapi.json")
-def openapi() -> Response:
-    return _answer(describe(service().normalizers, request.script_root or "/"))
+def openapi() -> ResponseReturnValue:
+    return describe(service().normalizers, request.script_root or "/")
 
 
 @routes.post("/api/normalize")
-def normalize() -> Response:
+def normalize() -> ResponseReturnValue:
     body = _read(text=str, texts=list, lang=str, style=str, doubts=bool)
     if ("text" in body) == ("texts" in body):
         raise UserError('give either "text", a string, or "texts", a list of strings')
@@ -41,11 +42,11 @@ def normalize() -> Response:
         answers.append(result.to_dict())
         if not body.get("doubts"):
             del answers[-1]["doubts"]
-    return _answer({"results": answers} if "texts" in body else answers[0])
+    return {"results": answers} if "texts" in body else answers[0]
 
 
 @routes.post("/api/suggest")
-def suggest() -> Response:
+def suggest() -> ResponseReturnValue:
     body = _read(sms=str, standard=str, lang=str)
     if "sms" not in body or "standard" not in body:
         raise UserError('give "sms", as it was typed, and "standard", or "" to leave it alone')
@@ -53,7 +54,7 @@ def suggest() -> Response:
     if lang == AUTO:
         raise UserError('give "lang": a correction belongs to one language')
     receipt = service().suggest(lang, body["sms"], body["standard"])
-    return _answer(receipt, 202 if receipt["status"] == "queued" else 200)
+    return receipt, 202 if receipt["status"] == "queued" else 200
 
 
 def _read(**fields: type) -> dict[str, Any]:
@@ -73,8 +74,3 @@ def _read(**fields: type) -> dict[str, Any]:
         if not isinstance(value, fields[name]):
             raise UserError(f'"{name}" must be {_KINDS[fields[name]]}')
     return body
-
-
-def _answer(body: dict[str, Any], status: int = 200) -> Response:
-    # Escaped to ASCII, half of an emoji goes back as it came; UTF-8 could not hold it.
-    return Response(json.dumps(body), status, content_type="application/json")

@@ -1,19 +1,23 @@
 """The checks that every request passes before it reaches a page or the API."""
 
-from contextlib import suppress
-from ipaddress import IPv4Address, IPv6Address, ip_address
+from functools import lru_cache
+from ipaddress import ip_address
 
 from flask import abort, request
 
 
 def refuse_other_hosts(allowed: set[str], behind_proxy: bool) -> None:
     """A site can point its own name at 127.0.0.1, and its pages may then use a server there."""
-    # WSGI servers give the address that they listen on as SERVER_NAME.
-    is_private = _is_loopback(request.environ.get("SERVER_NAME", "")) and not behind_proxy
-    if not is_private and not allowed:
+    environ = request.environ
+    name = host_name(request.host if behind_proxy else environ.get("HTTP_HOST", "localhost"))
+    if name in allowed or _kind(name) != "name":
         return
-    name = host_name(request.host if behind_proxy else request.headers.get("Host", "localhost"))
-    if not (name in allowed or _is_loopback(name) or _address(name)):
+    # SERVER_NAME is the address listened on or else a mere name: waitress gives "waitress.invalid".
+    # Then only the client's address shows that the request came over loopback.
+    listening = environ.get("SERVER_NAME", "")
+    if _kind(listening) == "name" and name != listening.lower():
+        listening = environ.get("REMOTE_ADDR", "")
+    if allowed or (_kind(listening) == "loopback" and not behind_proxy):
         abort(403, f"this server does not answer to the name {name[:80]!r}; see --allow-host")
 
 
@@ -45,14 +49,10 @@ def host_name(host: str) -> str:
     return host.partition(":")[0].lower().removesuffix(".")
 
 
-def _address(name: str) -> IPv4Address | IPv6Address | None:
-    with suppress(ValueError):
-        return ip_address(name)
-    return None
-
-
-def _is_loopback(name: str) -> bool:
-    if name == "localhost" or name.endswith(".localhost"):
-        return True
-    address = _address(name)
-    return address is not None and address.is_loopback
+@lru_cache
+def _kind(host: str) -> str:
+    """One of "loopback", "address" and "name"."""
+    try:
+        return "loopback" if ip_address(host).is_loopback else "address"
+    except ValueError:
+        return "loopback" if host.rpartition(".")[2] == "localhost" else "name"

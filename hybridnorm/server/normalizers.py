@@ -44,21 +44,16 @@ class Normalizers:
     ) -> None:
         """Takes the arguments of `Normalizer`. `lang` and `style` are for requests without any."""
         # A broken option, installation or phrasebook shows at the start, not at the first request.
-        self._models = {}
-        if model is not None:
-            self._models[Normalizer(None if lang == AUTO else lang, model=model).lang] = Path(
-                model
-            ).resolve()
-        # The page detects the language of each message unless the operator chose one.
-        self.has_language = lang is not None
+        own = Normalizer(None if lang == AUTO else lang, model=model).lang if model else None
+        self._models = dict.fromkeys([own, AUTO], Path(model).resolve()) if model else {}
+        codes = [*installed_languages(), own] if own else installed_languages()
+        self.languages = {code: language_of(code) for code in codes}
+        self.lang = code_of(lang or own or DEFAULT_LANGUAGE, self.languages)
         self.style = style
-        self.languages = {
-            code: language_of(code) for code in [*installed_languages(), *self._models]
-        }
-        default = next(iter(self._models), DEFAULT_LANGUAGE)
-        self.lang = default if lang is None else code_of(lang, self.languages)
         # A trained model joins the others in detection only if the operator asks for that.
-        self.can_detect = model is None or lang == AUTO
+        self.choices = [*self.languages] if own and lang != AUTO else [*self.languages, AUTO]
+        # The page detects the language of each message unless the operator chose one.
+        self.page_lang = self.lang if lang or own else AUTO
         self._book = book
         # Read once: an iterator would be used up, and a file may be gone by the next change.
         self._options: dict[str, Any] = options | {
@@ -76,7 +71,7 @@ class Normalizers:
 
     def get(self, lang: str, style: str) -> Normalizer:
         """One that has the phrasebook's current entries, whichever process changed them."""
-        if not (lang == AUTO and self.can_detect):
+        if lang not in self.choices:
             lang = self.check_language(lang)
         self._follow()
         state, key = self._state, (lang, style)
@@ -94,15 +89,15 @@ class Normalizers:
             raise UserError(f"unknown language {lang[:40]!r}: choose from {choices}")
         return lang
 
-    def configured_entry(self, lang: str, sms: str) -> Entry | None:
-        return self._configured.get(lang, {}).get(sms)
+    def entry(self, lang: str, sms: str) -> Entry | None:
+        """The one in force for a phrase: the phrasebook's, or else the configured one."""
+        return self._book.entry(lang, sms) or self._configured.get(lang, {}).get(sms)
 
     def is_standard(self, lang: str, phrase: str) -> bool:
         """Whether each word is in the language's dictionary; False if the language is not here."""
-        try:
-            lexicon = load_engine(lang, self._models.get(lang)).model.lexicon
-        except UserError:
+        if lang not in self.languages:
             return False
+        lexicon = load_engine(lang, self._models.get(lang)).model.lexicon
         return all(lexicon.get(word).standard == STANDARD for word in phrase.split())
 
     def catch_up(self) -> None:
@@ -151,7 +146,7 @@ class Normalizers:
         return list((self._configured.get(lang, {}) | in_book).values())
 
     def _make(self, entries: EntriesByLanguage, lang: str, style: str) -> Normalizer:
-        model = next(iter(self._models.values()), None) if lang == AUTO else self._models.get(lang)
+        model = self._models.get(lang)
         return Normalizer(lang, style, phrases=entries, model=model, **self._options)
 
     def _load_configured(self, phrases: Any) -> dict[str, dict[str, Entry]]:

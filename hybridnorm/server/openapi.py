@@ -3,7 +3,7 @@
 from typing import Any
 
 from hybridnorm import __version__
-from hybridnorm.normalizer import AUTO, STYLES
+from hybridnorm.normalizer import STYLES
 from hybridnorm.phrasebook.entries import LONGEST_PHRASE, LONGEST_SIDE
 from hybridnorm.server.normalizers import Normalizers
 from hybridnorm.server.service import LARGEST_BODY, MOST_CHARACTERS, MOST_TEXTS
@@ -65,15 +65,12 @@ def _paths() -> Json:
 
 def _requests(normalizers: Normalizers) -> Json:
     codes = list(normalizers.languages)
-    choices = [*codes, AUTO] if normalizers.can_detect else codes
+    tags = {"pattern": f"^({'|'.join(codes)}|{'|'.join(codes).upper()})([-_.@].*)?$"}
+    choices = [{"enum": normalizers.choices}, tags]
+    about_style = "minimal replaces non-standard words only; prose also mends capitals and stops."
     options = {
-        "lang": _field("string", "The language.", enum=choices, default=normalizers.lang),
-        "style": _field(
-            "string",
-            "minimal replaces non-standard words only; prose also mends capitals and stops.",
-            enum=list(STYLES),
-            default=normalizers.style,
-        ),
+        "lang": _field("string", "A code or locale tag.", anyOf=choices, default=normalizers.lang),
+        "style": _field("string", about_style, enum=list(STYLES), default=normalizers.style),
         "doubts": _field("boolean", "Also list the words left alone in doubt.", default=False),
     }
     text = _field("string", "A message.", maxLength=MOST_CHARACTERS, examples=["wt did u sy"])
@@ -85,7 +82,8 @@ def _requests(normalizers: Normalizers) -> Json:
         "sms": _field("string", about_sms, minLength=1, maxLength=LONGEST_SIDE, examples=["cx"]),
         "standard": _field("string", about_standard, maxLength=LONGEST_SIDE, examples=["customer"]),
     }
-    lang = _field("string", "By default the server's language, unless that is auto.", enum=codes)
+    about_lang = "By default the server's language, unless that is auto."
+    lang = _field("string", about_lang, anyOf=[{"enum": codes}, tags])
     return {
         "Message": _object({"text": text}, options),
         "Messages": _object({"texts": texts}, options),

@@ -1,68 +1,57 @@
 """The translator page. Each of its forms works without JavaScript."""
 
 from io import BytesIO
-from pathlib import PurePosixPath
 from typing import Any
 
-from flask import Blueprint, Response, render_template, request, send_file, stream_with_context
+from flask import Blueprint, Response, render_template, request, send_file
+from flask.typing import ResponseReturnValue
 
 from hybridnorm.errors import UserError
-from hybridnorm.files import SUFFIXES, Tally, UnclearColumn
-from hybridnorm.normalizer import AUTO
+from hybridnorm.files import SUFFIXES, UnclearColumn
+from hybridnorm.languages import code_of
+from hybridnorm.normalizer import STYLES
 from hybridnorm.server.pieces import distinct_glosses, to_pieces
 from hybridnorm.server.service import LARGEST_UPLOAD, service
-from hybridnorm.server.upload import Upload, report, stream_report
+from hybridnorm.server.upload import Upload
 
 routes = Blueprint("page", __name__)
 
 
-def render(**shown: Any) -> str:
+def render(**shown: Any) -> bytes:
     normalizers = service().normalizers
-    facts = {
-        "languages": {code: language.name for code, language in normalizers.languages.items()},
-        "can_detect": normalizers.can_detect,
-        "largest_upload": LARGEST_UPLOAD,
-        "suffixes": SUFFIXES,
-    }
-    return render_template("index.html", **facts, **_form(), **shown)
+    facts = {"normalizers": normalizers, "largest_upload": LARGEST_UPLOAD, "suffixes": SUFFIXES}
+    # An upload may hold half of an emoji, which UTF-8 cannot.
+    return render_template("index.html", **facts, **_form(), **shown).encode(errors="replace")
 
 
 def _form() -> dict[str, str]:
-    # The text never comes from the address, where proxies and browsers would log it.
-    return {
-        "text": request.form.get("example") or request.form.get("text", ""),
-        "lang": request.values.get("lang", _default_language()),
-        "style": request.values.get("style", "prose"),
-    }
-
-
-def _default_language() -> str:
-    """Detected for each message, unless the server was set up for a language or a model."""
     normalizers = service().normalizers
-    if normalizers.can_detect and not normalizers.has_language:
-        return AUTO
-    return normalizers.lang
+    lang = code_of(request.values.get("lang", normalizers.page_lang), normalizers.languages)
+    style = request.values.get("style", "prose")
+    # A mistyped address still opens the page. A program that posts is told of its mistake.
+    if request.method != "POST":
+        lang = lang if lang in normalizers.choices else normalizers.page_lang
+        style = style if style in STYLES else "prose"
+    # The text never comes from the address, where proxies and browsers would log it.
+    text = request.form.get("example") or request.form.get("text", "")
+    return {"text": text, "lang": lang, "style": style}
 
 
-def _translate(**shown: Any) -> str:
+def _translate(**shown: Any) -> bytes:
     text, lang, style = _form().values()
-    result = service().explain([text], lang, style)[0]
-    return render(
-        result=result,
-        pieces=to_pieces(text, result),
-        glosses=distinct_glosses(result),
-        undetected=result.lang is None and any(map(str.isalpha, text)),
-        **shown,
-    )
+    (result,) = service().explain([text], lang, style)
+    shown["undetected"] = result.lang is None and any(map(str.isalpha, text))
+    pieces = to_pieces(text, result)
+    return render(result=result, pieces=pieces, glosses=distinct_glosses(result), **shown)
 
 
 @routes.route("/", methods=["GET", "POST"])
-def index() -> str:
+def index() -> bytes:
     return _translate() if request.method == "POST" else render()
 
 
 @routes.post("/suggest")
-def suggest() -> str:
+def suggest() -> bytes:
     form = request.form
     lang = form.get("written_in", _form()["lang"])
     receipt = service().suggest(lang, form.get("sms", ""), form.get("standard", ""))
@@ -70,30 +59,21 @@ def suggest() -> str:
 
 
 @routes.post("/file")
-def file() -> Response | str | tuple[str, int]:
+def file() -> ResponseReturnValue:
     """For a browser, a report that holds the translated file; for other clients, the file."""
     request.max_content_length = LARGEST_UPLOAD
-    sent = request.files.get("file")
-    if not sent:
+    if not (sent := request.files.get("file")):
         raise UserError("choose a file first")
-    upload = Upload(
-        name=PurePosixPath("".join(filter(str.isprintable, sent.filename or ""))),
-        content=sent.read(),
-        columns=request.form.getlist("column"),
-        normalizer=service().normalizer(_form()["lang"], _form()["style"]),
-        places=service().uploads,
-    )
+    _, lang, style = _form().values()
+    upload = Upload(sent, request.form.getlist("column"), service().normalizers.get(lang, style))
     if "report" in request.form:
-        lines = stream_with_context(stream_report(upload))
         # Without this header, nginx holds the lines back until the last.
         headers = {"X-Accel-Buffering": "no"}
-        return Response(lines, mimetype="application/x-ndjson", headers=headers)
+        return Response(upload.stream(), mimetype="application/x-ndjson", headers=headers)
     if "text/html" not in request.headers.get("Accept", ""):
         content, _ = upload.translate()
         return send_file(BytesIO(content), as_attachment=True, download_name=upload.new_name)
-    tally = Tally()
     try:
-        content, counts = upload.translate(tally)
+        return _translate(report=upload.report())
     except UnclearColumn as error:
         return render(error=str(error), columns=error.candidates), 400
-    return _translate(report=report(upload, content, counts, tally))

@@ -12,7 +12,6 @@ from flask import current_app, request
 from werkzeug.exceptions import TooManyRequests
 
 from hybridnorm.errors import UserError
-from hybridnorm.normalizer import Normalizer
 from hybridnorm.phrasebook.book import Phrasebook
 from hybridnorm.server.normalizers import Normalizers
 from hybridnorm.text.edits import Result
@@ -48,27 +47,24 @@ class Service:
         self._sent: Counter[str | None] = Counter()
         self._counting = threading.Lock()
 
-    def normalizer(self, lang: str, style: str) -> Normalizer:
-        return self.normalizers.get(lang, style)
-
     def explain(self, texts: list[str], lang: str, style: str) -> list[Result]:
         if len(texts) > MOST_TEXTS:
             raise UserError(f"send at most {MOST_TEXTS:,} texts at a time, not {len(texts):,}")
         if (size := sum(map(len, texts))) > MOST_CHARACTERS:
             raise UserError(f"send at most {MOST_CHARACTERS:,} characters at a time, not {size:,}")
-        normalizer = self.normalizer(lang, style)
+        normalizer = self.normalizers.get(lang, style)
         if size <= LONG:
             return list(normalizer.explain_all(texts))
         # Python runs one thread at a time, so long requests end no later for taking turns,
         # and a short one then shares the core with only one of them.
-        with _one_of(self._long_requests, "long texts"), self._long_turn:
+        with one_of(self._long_requests, "long texts"), self._long_turn:
             return list(normalizer.explain_all(texts))
 
     def suggest(self, lang: str, sms: str, standard: str) -> dict[str, str]:
         """Queue a suggestion. Returns its "status", and a "message" for the person who sent it."""
         lang = self.normalizers.check_language(lang)
         self._count_suggestion()
-        with _one_of(self._suggestions, "suggestions"):
+        with one_of(self._suggestions, "suggestions"):
             status, message = _RECEIPTS[self.book.suggest(lang, sms, standard, by="web")]
         return {"status": status, "message": message}
 
@@ -85,7 +81,7 @@ class Service:
 
 
 @contextmanager
-def _one_of(places: threading.Semaphore, others: str) -> Iterator[None]:
+def one_of(places: threading.Semaphore, others: str) -> Iterator[None]:
     # Half a second lets a burst through, and is too short to use up the spare threads.
     if not places.acquire(timeout=0.5):
         message = f"the server is busy with other {others}; try again in a moment"

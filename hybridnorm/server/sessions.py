@@ -10,8 +10,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from flask import Flask, abort, current_app, render_template, request, session
-from flask.sessions import SecureCookieSessionInterface
+from flask import Flask, Request, abort, current_app, render_template, request, session
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 
 from hybridnorm.errors import UserError
@@ -23,6 +23,10 @@ HOURS = 12
 
 
 class _Cookie(SecureCookieSessionInterface):
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        # Setting up the signer would add a tenth to the time of each request to the API.
+        return super().open_session(app, request) if request.path.startswith("/review") else None
+
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
 

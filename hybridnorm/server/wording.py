@@ -15,7 +15,7 @@ def warnings(changes: Iterable[tuple[str, Entry]], editing: object = None) -> li
     earlier: dict[tuple[str, str], Entry] = {}
     for lang, entry in changes:
         key = lang, entry.sms
-        old = earlier.get(key) or _in_force(*key)
+        old = earlier.get(key) or service().normalizers.entry(*key)
         new = pair(entry.sms, entry.standard)
         if old and old != entry and key != editing:
             found.append(f"{new} replaces {pair(old.sms, old.standard)}.")
@@ -38,16 +38,12 @@ def decided(action: str, rows: list[Record]) -> str:
     if action == "approve":
         return f"Approved {what}."
     message = f"Rejected {what}." if action == "reject" else f"Put {what} back in the queue."
-    entries = filter(None, (_in_force(row["lang"], row["sms"]) for row in rows))
+    entries = filter(None, (service().normalizers.entry(row["lang"], row["sms"]) for row in rows))
     if staying := [pair(entry.sms, entry.standard) for entry in dict.fromkeys(entries)]:
         message += f" {staying[0]} was saved separately, and is in force until you remove it."
     if len(staying) > 1:
         message += f" That goes for {len(staying) - 1:,} more."
     return message
-
-
-def _in_force(lang: str, sms: str) -> Entry | None:
-    return service().book.entry(lang, sms) or service().normalizers.configured_entry(lang, sms)
 
 
 def pair(sms: str, standard: str) -> str:

@@ -2,14 +2,23 @@
 // text, { start, end, original, reading }, whatever the server later makes of that stretch.
 
 const WORD_PART = /[\p{L}\p{M}\p{N}_@#]/u;
-const capitalised = (text) => text.replace(/^./u, (first) => first.toUpperCase());
+const capitalised = (text) => text.replace(/\S/u, (first) => first.toUpperCase());
 const sameSpan = (a, b) => a.start === b.start && a.end === b.end;
 export const overlap = (a, b) => a.start < b.end && b.start < a.end;
 
+/** A mark may take in the space beside its word, to put a comma there. A choice is about the word. */
+function wordOf({ start, end, original }) {
+  const word = original.trim();
+  if (!word) return { start, end, original };
+  start += original.indexOf(word);
+  return { start, end: start + word.length, original: word };
+}
+
 /** The choices, with `reading` chosen for this piece of the text. */
-export function withChoice(choices, text, { start, end, original }, reading) {
-  const neighbours = [text.charAt(start - 1), text.charAt(end)];
-  const choice = { start, end, original, reading, neighbours };
+export function withChoice(choices, text, piece, reading) {
+  const word = wordOf(piece);
+  const neighbours = [text.charAt(word.start - 1), text.charAt(word.end)];
+  const choice = { ...word, reading: reading === piece.original ? word.original : reading, neighbours };
   return [...choices.filter((old) => !sameSpan(old, choice) && !overlap(old, choice)), choice];
 }
 
@@ -42,20 +51,42 @@ function changedSpan(before, after, caret) {
 }
 
 /** The server's marks (edits and doubts), with the choices in force. */
-export function applyChoices(marks, choices, text) {
+export function applyChoices(marks, choices, text, style) {
   for (const choice of choices) {
-    marks = marks.flatMap((mark) => (overlap(mark, choice) && !sameSpan(mark, choice) ? byWord(mark) : [mark]));
-    const same = marks.find((mark) => sameSpan(mark, choice));
+    const isSame = (mark) => sameSpan(wordOf(mark), choice);
+    marks = marks.flatMap((mark) => (overlap(mark, choice) && !isSame(mark) ? byWord(mark) : [mark]));
+    const { start, end, original, reading } = choice;
+    const same = marks.find(isSame);
+    // A picked stop or comma stays when the sentence runs on, unless a mark is typed in its place.
+    const isPickedMark = !original && reading && style === "prose" && !text.charAt(end).trim();
     if (same) {
       same.shown = readingFor(same, choice);
-    } else if (choice.original && !isInLongerWord(choice, text)) {
+    } else if (isPickedMark || (original && !isInLongerWord(choice, text))) {
       marks = marks.filter((mark) => !overlap(mark, choice));
-      const { start, end, original, reading } = choice;
       const own = { start, end, original, replacement: reading, shown: reading, stage: "choice" };
       if (reading !== original) marks.push(own);
     }
+    if (isPickedMark) marks = fitAround(marks, choice, text);
   }
   return marks;
+}
+
+/** The marks, without a comma beside a picked mark, and with a capital after one that ends a sentence. */
+function fitAround(marks, { end, reading }, text) {
+  // Not a word on the next line, nor one like "iPhone" or "www.example.org".
+  const [, space, word] = /^( *)([\p{Ll}\p{M}]+(?![\p{L}\p{M}\p{N}_@]|[.:]\S))?/u.exec(text.slice(end));
+  const start = end + space.length;
+  const rewrite = (mark, change) => Object.assign(mark, { shown: change(mark.shown), replacement: change(mark.replacement) });
+  const before = marks.find((mark) => mark.original && mark.end === end);
+  const next = marks.find((mark) => mark.original && wordOf(mark).start === start);
+  if (before) rewrite(before, (shown) => shown.replace(/,$/, ""));
+  if (next) rewrite(next, (shown) => shown.replace(/^[,.](?=\s)/, ""));
+  if (!/[.?!]$/.test(reading)) return marks;
+  if (next?.shown !== next?.original) rewrite(next, capitalised);
+  if (next || !word) return marks;
+  const shown = capitalised(word);
+  const capital = { start, end: start + word.length, original: word, replacement: shown, shown };
+  return [...marks, { ...capital, stage: "prose", confidence: 1, alternatives: [] }];
 }
 
 /** A phrase's mark as one for each word, if they pair off, so that a choice displaces only one. */
@@ -73,7 +104,7 @@ function byWord(mark) {
 
 /** The chosen reading, with the capitals that its place and the style now call for. */
 function readingFor(mark, { original, reading }) {
-  if (reading === original) return original;
+  if (reading === original) return mark.original;
   const offered = [mark.replacement, ...mark.alternatives.map((other) => other.text)];
   if (offered.includes(reading)) return reading;
   const recased = offered.find((text) => text.toLowerCase() === reading.toLowerCase());

@@ -9,6 +9,10 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
+/** What a gloss means, and its topic if it has one. */
+export const meaningOf = ({ meaning, topic }) =>
+  topic ? [`${meaning} `, element("small", { className: "topic", lang: "en" }, topic)] : [meaning];
+
 /** "1 change", "1,200 changes". */
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 

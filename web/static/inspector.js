@@ -1,6 +1,6 @@
 // The card that explains one word of the translation, and offers its other readings.
 
-import { $, element } from "./common.js";
+import { $, element, meaningOf } from "./common.js";
 import { suggest } from "./suggest.js";
 
 const STAGES = {
@@ -42,7 +42,7 @@ export function inspect(node, piece, pick) {
   $("#arrow").hidden = !changed;
   $("#replacement").textContent = changed ? shown.trim() || "(nothing)" : "";
   $("#reason").textContent = reason(piece);
-  $("#meaning").textContent = gloss ? `${gloss.original}: ${gloss.meaning}` : "";
+  $("#meaning").replaceChildren(...(gloss ? [`${gloss.original}: `, ...meaningOf(gloss)] : []));
 
   const readings = stage && !isDoubt ? [{ text: replacement, confidence }, ...alternatives] : alternatives;
   $("#choices").replaceChildren(...readings.map(({ text, confidence }) => {

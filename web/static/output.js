@@ -1,6 +1,6 @@
 // Draws the translation, and lets the reader inspect, select and copy it.
 
-import { $, counted, element, toast } from "./common.js";
+import { $, counted, element, meaningOf, toast } from "./common.js";
 import { choose } from "./draft.js";
 import { closeInspector, inspect } from "./inspector.js";
 import { originalOf, shownOf } from "./pieces.js";
@@ -59,7 +59,7 @@ function listGlosses() {
     const key = `${gloss.original.toLowerCase()}\n${gloss.meaning}`;
     if (rows.has(key)) continue;
     const term = element("dt", {}, gloss.original);
-    rows.set(key, element("div", {}, term, element("dd", {}, gloss.meaning)));
+    rows.set(key, element("div", {}, term, element("dd", {}, ...meaningOf(gloss))));
   }
   $("#glosses dl").replaceChildren(...rows.values());
   $("#glosses").hidden = !rows.size;

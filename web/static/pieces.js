@@ -3,11 +3,11 @@
 
 import { applyChoices, overlap } from "./choices.js";
 
-export function toPieces(text, answer, choices) {
+export function toPieces(text, answer, choices, style) {
   const placed = placer(text);
   const doubts = answer.doubts.map((doubt) => ({ ...doubt, isDoubt: true }));
   const offered = [...answer.edits, ...doubts].map((mark) => ({ ...placed(mark), shown: mark.replacement }));
-  const marks = applyChoices(offered, choices, text).sort((a, b) => a.start - b.start || a.end - b.end);
+  const marks = applyChoices(offered, choices, text, style).sort((a, b) => a.start - b.start || a.end - b.end);
 
   const words = new Intl.Segmenter(answer.lang ?? undefined, { granularity: "word" });
   const pieces = [];

@@ -12,10 +12,11 @@ export class Failure extends Error {
 
 /**
  * Post form data or JSON, and return the answer: the last line of JSON that the server sends.
- * `seconds` is how long the server may stay silent, and `signal` cancels. `onSending` receives the
- * share of the body that is sent, and `onLine` the latest whole line of the answer.
+ * `seconds` is how long the server may stay silent, unless it still answers at the address `health`.
+ * `signal` cancels. `onSending` receives the share of the body that is sent, and `onLine` the latest
+ * whole line of the answer.
  */
-export function post(address, body, { seconds = 20, signal, onSending, onLine } = {}) {
+export function post(address, body, { seconds = 20, health, signal, onSending, onLine } = {}) {
   const request = new XMLHttpRequest();
   let timer;
   return new Promise((resolve, reject) => {
@@ -25,8 +26,16 @@ export function post(address, body, { seconds = 20, signal, onSending, onLine } 
     };
     const restartTimer = () => {
       clearTimeout(timer);
-      timer = setTimeout(giveUp, 1000 * seconds, "The server is not answering.");
+      timer = setTimeout(onSilence, 1000 * seconds);
     };
+    const onSilence = async () => {
+      const mine = timer;
+      const isAlive = health && (await answers(health, seconds));
+      if (timer !== mine) return; // The server has spoken meanwhile, or the request has ended.
+      if (isAlive) restartTimer();
+      else giveUp("The server is not answering.");
+    };
+    if (signal?.aborted) return giveUp("Cancelled.");
     signal?.addEventListener("abort", () => giveUp("Cancelled."));
     request.onerror = () => giveUp("The server cannot be reached.");
     request.upload.onprogress = ({ loaded, total }) => {
@@ -52,8 +61,14 @@ export function post(address, body, { seconds = 20, signal, onSending, onLine } 
     if (body instanceof FormData) return request.send(body);
     request.setRequestHeader("Content-Type", "application/json");
     request.send(JSON.stringify(body));
-  }).finally(() => clearTimeout(timer));
+  }).finally(() => {
+    clearTimeout(timer);
+    timer = undefined;
+  });
 }
+
+const answers = (address, seconds) =>
+  fetch(address, { signal: AbortSignal.timeout(1000 * seconds) }).then(({ ok }) => ok, () => false);
 
 function lastLine(text) {
   try {

@@ -44,6 +44,8 @@ function measure() {
   mirror.textContent = field.value;
   let [typed, shown] = [lineEnds(mirror), lineEnds(output)];
   mirror.textContent = "";
+  // Or it would hold the page at this width when a phone is turned upright.
+  mirror.style.width = "";
   if (typed.length !== shown.length) typed = shown = [];
   return new Map([
     [field, [0, ...typed, field.scrollHeight]],

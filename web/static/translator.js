@@ -69,7 +69,7 @@ function show(typed, answer, problem = "") {
   if ($("#problem").textContent !== problem) $("#problem").textContent = problem;
   form.classList.toggle("long", draft.text.length > 280);
   showLanguage(typed, answer.lang);
-  showPieces(toPieces(typed, answer, typed ? draft.choices : []));
+  showPieces(toPieces(typed, answer, typed ? draft.choices : [], style.value));
 }
 
 function showWaiting(isWaiting) {

@@ -4,8 +4,8 @@ import { $, element } from "./common.js";
 import { post } from "./request.js";
 import { suggest } from "./suggest.js";
 
-// In seconds; long, because a proxy may hold back the reports of progress.
-const LONGEST_SILENCE = 300;
+// In seconds. A proxy may hold back the reports of progress, so the server is then asked if it lives.
+const LONGEST_SILENCE = 8;
 const form = $("#upload");
 const picker = form.elements.file;
 const column = $("#column");
@@ -47,6 +47,8 @@ async function read(file) {
 }
 
 async function send(file) {
+  const { signal } = request;
+  say(`Sending ${file.name}…`);
   const body = new FormData(form);
   body.set("file", await read(file), file.name);
   body.set("report", "yes");
@@ -58,8 +60,8 @@ async function send(file) {
     bar.value = share;
     say(`Translating ${file.name}…`);
   };
-  say(`Sending ${file.name}…`);
-  const report = await post(form.action, body, { seconds: LONGEST_SILENCE, signal: request.signal, onSending, onLine });
+  const { health } = form.dataset;
+  const report = await post(form.action, body, { seconds: LONGEST_SILENCE, health, signal, onSending, onLine });
   if (!report.content) throw new Error("The server stopped before the file was done. Try again.");
   return report;
 }
