@@ -205,7 +205,9 @@ def test_an_answer_that_a_proxy_holds_back_is_waited_for(page, choose):
 
 def test_a_table_without_a_header_keeps_its_first_message(page, choose):
     choose(page, "rows.csv", "pls call me tmrw,1\nthx for the gift,2\nsee u at the station,3\n")
-    assert "please call me tomorrow" in fetch(page)[1].splitlines()[0]
+    send(page)
+    page.get_by_role("checkbox", name="pls call me tmrw").check()
+    assert fetch(page)[1].splitlines()[0] == "pls call me tmrw,1,please call me tomorrow"
     expect(page.locator("#upload .notice")).to_contain_text("Changed 3 of 3 messages")
 
 

@@ -31,9 +31,7 @@ def _for_templates() -> dict[str, Any]:
 def _here(endpoint: str = ".queue", **changes: Any) -> str:
     """An address that carries the operator's place along: the list, the search and the page."""
     place = {name: request.args.get(name) for name in ("show", "q", "lang", "page", "row")}
-    given: dict[str, Any] = {
-        name: value for name, value in (place | changes).items() if value not in (None, "")
-    }
+    given: dict[str, Any] = {name: value for name, value in (place | changes).items() if value}
     if endpoint == ".queue" and "row" in given:
         given["_anchor"] = f"row-{given.pop('row')}"
     return url_for(endpoint, **given)
@@ -79,8 +77,7 @@ def decide(action: str, number: int | None = None) -> ResponseReturnValue:
 @routes.get("/entry")
 def entry_form() -> str:
     if "entry" not in request.args:
-        lang = request.args.get("lang") or service().normalizers.lang
-        return _entry_form({"lang": lang})
+        return _entry_form({"lang": request.args.get("lang") or service().normalizers.lang})
     lang, sms = _key(request.args["entry"])
     if not (entry := service().book.entry(lang, sms)):
         raise UserError(f"there is no longer an entry for “{sms}”; load the page again")

@@ -9,7 +9,7 @@ from hybridnorm.server.service import service
 NOT_SAVED = "the server's storage is locked, read-only or full; nothing was saved"
 
 
-def warnings(changes: Iterable[tuple[str, Entry]], editing: object = None) -> list[str]:
+def warnings(changes: Iterable[tuple[str, Entry]], editing: tuple | None = None) -> list[str]:
     """What the operator may not expect of these entries, each given with its language."""
     found = []
     earlier: dict[tuple[str, str], Entry] = {}
