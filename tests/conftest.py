@@ -43,6 +43,12 @@ def trained(tmp_path_factory):
     return shutil.copytree(source, tmp_path_factory.mktemp("trained") / "zz")
 
 
+@pytest.fixture
+def full_batches(monkeypatch):
+    """On a busy machine a file looks like a slow stream, whose small batches need less memory."""
+    monkeypatch.setattr("hybridnorm.batches.perf_counter", lambda: 0.0)
+
+
 @pytest.fixture(scope="session")
 def secret():
     """Opens the review page of the servers that `serve` starts."""

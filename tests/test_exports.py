@@ -433,6 +433,7 @@ REPEATED = {
 
 
 @pytest.mark.parametrize("name", REPEATED)
+@pytest.mark.usefixtures("full_batches")
 def test_memory_is_flat(tmp_path, name):
     start, row, end = REPEATED[name]
     source, normalizer, peaks = tmp_path / name, Normalizer(), []

@@ -215,6 +215,7 @@ def test_jobs_give_the_same_file_and_progress_rises(convert):
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".jsonl"])
+@pytest.mark.usefixtures("full_batches")
 def test_memory_is_flat(tmp_path, suffix):
     row = {".csv": "{},pls\n", ".jsonl": '{{"a": "{}", "text": "pls"}}\n'}[suffix]
     source, normalizer, peaks = tmp_path / f"in{suffix}", Normalizer(), []

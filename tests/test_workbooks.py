@@ -237,6 +237,7 @@ def test_limits(source, monkeypatch):
     assert not source.with_name("out.xlsx").exists()
 
 
+@pytest.mark.usefixtures("full_batches")
 def test_memory_is_flat(source):
     peaks = []
     for count in (10, 600, 3000):  # the first run fills the caches
