@@ -1,6 +1,11 @@
+import sys
+from importlib import import_module
+
 import pytest
+from click.testing import CliRunner
 
 from hybridnorm import UserError
+from hybridnorm.cli import main, normalize
 from hybridnorm.errors import import_extra
 
 
@@ -27,3 +32,18 @@ def test_a_broken_library_shows_its_own_error(code, cause, tmp_path, monkeypatch
     with pytest.raises(Exception, match=cause) as raised:
         import_extra("broken", "spark")
     assert not isinstance(raised.value, UserError)
+
+
+@pytest.mark.parametrize(("library", "extra"), [("scipy", "train"), ("pyarrow", "parquet")])
+def test_any_command_names_the_extra_of_a_library_that_it_lacks(library, extra, monkeypatch):
+    monkeypatch.setattr(normalize.command, "callback", lambda **_: import_module(library))
+    monkeypatch.setitem(sys.modules, library, None)
+    result = CliRunner().invoke(main, ["normalize"], catch_exceptions=False)
+    hint = f'Error: {library} is not installed: pip install "hybridnorm[{extra}]"\n'
+    assert (result.stderr, result.exit_code) == (hint, 1)
+
+
+def test_a_missing_library_of_no_extra_shows_its_own_error(monkeypatch):
+    monkeypatch.setattr(normalize.command, "callback", lambda **_: import_module("absent"))
+    with pytest.raises(ModuleNotFoundError, match="absent"):
+        CliRunner().invoke(main, ["normalize"], catch_exceptions=False)

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from hybridnorm import UserError, __version__
+from hybridnorm.errors import missing_extra
 
 COMMANDS = ("normalize", "file", "report", "vocabulary", "serve", "phrases", "train", "evaluate")
 
@@ -48,6 +49,10 @@ class _Commands(click.Group):
                 return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects
+        except ModuleNotFoundError as error:
+            if missing := missing_extra(error):
+                raise click.ClickException(str(missing)) from error
+            raise
         except (UserError, OSError) as error:
             raise click.ClickException(str(error)) from error
 
