@@ -1,13 +1,17 @@
 """Recall, false glosses and cost of the slang glosses: python benchmarks/glosses.py CORPORA
 
-Recall is measured on messages/slang.test.tsv, model-written messages with their slang in brackets.
-Any gloss in edited prose or in requests to an assistant counts as false; --show lists them.
+Recall is measured on messages/slang*.tsv, model-written messages with their slang in brackets.
+Any gloss in plain text counts as false. --show lists the misses and the false glosses.
 """
 
+import csv
+import gzip
+import json
 import re
 import sys
 import time
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -15,37 +19,60 @@ from hybridnorm import Normalizer
 from hybridnorm.glosses import GLOSSES, SET, Glossary, read_glosses
 from hybridnorm.languages import LANGUAGES
 from hybridnorm.paths import RULES
-from hybridnorm.text.tokens import Tokenizer
+from hybridnorm.text.tokens import Tokenizer, is_word
 from hybridnorm.training.corpus import read_lines
 
-SLANG = Path(__file__).parent / "messages" / "slang.test.tsv"
-MOST_LINES = 100_000
+MESSAGES = Path(__file__).parent / "messages"
+SHOW = "--show" in sys.argv
+# One line in so many of the clean corpora is held out: the cues were chosen on the others.
+HELD_OUT = 50
 
 
-def recall(lang: str, glossary: Glossary, tokenizer: Tokenizer) -> str:
-    found = wanted = 0
-    for row in SLANG.read_text(encoding="utf-8").splitlines():
-        row_lang, marked = row.split("\t")
-        if row_lang != lang:
-            continue
+def recall(path: Path, lang: str, glossary: Glossary, tokenizer: Tokenizer) -> Iterator[str]:
+    """A term of a topic counts only if its gloss has that topic."""
+    found, wanted = Counter(), Counter()
+    with path.open(encoding="utf-8") as lines:
+        rows = [row for row in csv.DictReader(lines, delimiter="\t") if row["lang"] == lang]
+    for row in rows:
+        marked, topic = row["message"], row.get("topic")
+        kind = "terms with their topic" if topic else "slang terms glossed"
         glosses = glossary.find(tokenizer(re.sub(r"[][]", "", marked)))
         for n, term in enumerate(re.finditer(r"\[.*?\]", marked)):
             start, end = term.start() - 2 * n, term.end() - 2 * n - 2
-            wanted += 1
-            found += any(gloss.start < end and start < gloss.end for gloss in glosses)
-    return f"{found} of {wanted} terms glossed"
+            topics = [gloss.topic for gloss in glosses if gloss.start < end and start < gloss.end]
+            is_found = topic in topics if topic else bool(topics)
+            wanted[kind] += 1
+            found[kind] += is_found
+            if SHOW and not is_found:
+                print(f"  missed: {marked}")
+    for kind, count in wanted.items():
+        yield f"{found[kind]} of {count} {kind} ({found[kind] / count:.0%})"
 
 
-def false_glosses(lines: Iterable[str], glossary: Glossary, tokenizer: Tokenizer) -> str:
-    messages = [tokenizer(line) for line in islice(lines, MOST_LINES)]
+def plain_texts(folder: Path) -> Iterator[tuple[str, list[str]]]:
+    for path in sorted(folder.glob("clean/*.txt.gz")):
+        yield f"clean/{path.name}", list(islice(read_lines(path), 0, None, HELD_OUT))
+    for path in folder.glob("labelled/edited.dev.txt"):
+        yield path.name, list(read_lines(path))
+    for path in sorted(folder.glob("keep/*.dev.jsonl.gz")):
+        with gzip.open(path, "rt", encoding="utf-8") as lines:
+            yield f"keep/{path.name}", [json.loads(line)["text"] for line in lines]
+
+
+def false_glosses(lines: list[str], glossary: Glossary, tokenizer: Tokenizer) -> str:
+    messages = list(map(tokenizer, lines))
     start = time.process_time()
     found = [(message.text, gloss) for message in messages for gloss in glossary.find(message)]
     seconds = time.process_time() - start
-    if "--show" in sys.argv:
+    if SHOW:
         for text, gloss in found:
             print(f"  {gloss.original}: {text[max(gloss.start - 30, 0) : gloss.end + 20]}")
-    tokens = sum(len(message.tokens) for message in messages)
-    return f"{len(found)} glosses in {tokens:,} tokens, {1e6 * seconds / tokens:.2f} µs a token"
+    words = sum(is_word(token) for message in messages for token in message.tokens)
+    topics = sum(bool(gloss.topic) for _, gloss in found)
+    return (
+        f"{len(found)} glosses, {topics} with a topic, in {words:,} words; "
+        f"{1e6 * seconds / words:.1f} µs a word"
+    )
 
 
 def main(corpora: Path) -> None:
@@ -54,13 +81,14 @@ def main(corpora: Path) -> None:
         start = time.process_time()
         glossary = Glossary(path, tokenizer)
         seconds = time.process_time() - start
-        terms = sum(not row.term.startswith(SET) for row in read_glosses(path))
-        print(f"{lang}: {terms} terms, loaded in {1000 * seconds:.1f} ms")
-        print(f"{lang}: {recall(lang, glossary, tokenizer)}")
-        for name in ("labelled/edited.dev.txt", "clean/assistant.txt.gz"):
-            if (corpora / lang / name).exists():
-                lines = read_lines(corpora / lang / name)
-                print(f"{lang} {name}: {false_glosses(lines, glossary, tokenizer)}")
+        rows = [row for row in read_glosses(path) if not row.term.startswith(SET)]
+        topics = sum(bool(row.topic) for row in rows)
+        print(f"{lang}: {len(rows)} rows, {topics} with a topic, loaded in {1000 * seconds:.0f} ms")
+        for path in sorted(MESSAGES.glob("slang*.tsv")):
+            for line in recall(path, lang, glossary, tokenizer):
+                print(f"{lang} {path.name}: {line}")
+        for name, lines in plain_texts(corpora / lang):
+            print(f"{lang} {name}: {false_glosses(lines, glossary, tokenizer)}")
 
 
 if __name__ == "__main__":

@@ -2,8 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,15 +11,18 @@ from hybridnorm.text.edits import Gloss
 from hybridnorm.text.tokens import LONGEST_WORD, Message, Tokenizer, fold, is_word
 
 GLOSSES = "glosses.tsv"
-COLUMNS = ["term", "meaning", "forms", "cues"]
+COLUMNS = ["term", "meaning", "forms", "cues", "topic"]
 
-# The notation of cues: the term's place, the edge of a clause, the mark of a named set of words,
-# and the cue that sure slang anywhere in the message meets.
-TERM, EDGE, SET, OTHER_SLANG = "_", ".", "@", "slang"
+# The notation of cues, which docs/glosses.md explains.
+TERM, SET, AND, UNLESS = "_", "@", "&", "!"
+EDGE, ANY_WORD, NUMBER, SURE_SLANG = ".", "*", "#", "slang"
 
-# The most words that a cue may ask for on either side of its term.
-LONGEST_CUE = 4
+# How many tokens on either side of a term are near it.
+_NEAR = 15
 
+# One emoji, with its repeats and its skin tone.
+EMOJI = re.compile(r"([\u2600-\u2bff\U0001f300-\U0001faff])(?:\1|[\ufe0f\U0001f3fb-\U0001f3ff])*+")
+_SYMBOL = re.compile(rf"{EMOJI.pattern}|.")
 _STRETCHED = re.compile(r"([^\W\d])\1{2,}")
 
 
@@ -32,6 +34,7 @@ class Row(NamedTuple):
     forms: str = ""
     # The contexts in which the term is slang, with commas between them; none if it always is.
     cues: str = ""
+    topic: str = ""
 
     @property
     def spellings(self) -> list[str]:
@@ -50,7 +53,8 @@ def read_glosses(path: Path) -> list[Row]:
             raise UserError(f"{path}, line {line}: a row has at most {len(COLUMNS)} cells")
         if any(cells):
             rows.append(Row(line, *map(str.strip, cells[: len(COLUMNS)])))
-    if not rows or [cell.lower() for cell in rows[0][1:]] != COLUMNS:
+    header = [cell.lower() for cell in rows[0][1:] if cell] if rows else []
+    if header not in (COLUMNS, COLUMNS[:-1]):  # a table needs no topics
         raise UserError(f"{path} must start with {', '.join(COLUMNS)}, with tabs between them")
     return rows[1:]
 
@@ -61,23 +65,64 @@ def split_list(cell: str) -> list[str]:
 
 def gloss_key(text: str) -> str:
     """The form under which slang is matched. People leave out apostrophes, so it has none."""
-    return fold(text).replace("'", "")
+    return fold(text).replace("'", "").replace("\ufe0f", "")
 
 
 def form_key(form: str, tokenizer: Tokenizer) -> str:
     """The key of a form in the table, with a space wherever a message's words would have one."""
-    if "'" in form or "’" in form:  # j'ai is two words, and it's is one
-        form = " ".join(tokenizer(form).tokens)
+    if "'" in form or "’" in form or EMOJI.search(form):  # j'ai is two words, and it's is one
+        form = " ".join(recut(tokenizer(form), spaced=True).tokens)
     return gloss_key(form)
+
+
+def recut(message: Message, spaced: bool) -> Message:
+    """The message with a token for each emoji, and one for each gap that ends a clause."""
+    text = message.text
+    if spaced and "\n" not in text and (text.isascii() or not EMOJI.search(text)):
+        return message
+    pieces: list[str] = []
+    for gap, token in zip(message.gaps, message.tokens, strict=False):
+        ends_clause = "\n" in gap or (gap and not spaced)
+        pieces += ("", gap, "") if ends_clause else (gap,)
+        # A link, a speaker's label or code may hold an emoji too, and stays whole.
+        if min(token) > "\u2100" and not is_word(token):
+            for symbol in _SYMBOL.finditer(token):
+                pieces += (symbol[0], "")
+            pieces.pop()
+        else:
+            pieces.append(token)
+    return Message(text, [*pieces, message.gaps[-1]])
 
 
 class _Match(NamedTuple):
     first: int
     stop: int
-    row: Row
-    # The keys of the words of its clause, on either side.
-    before: list[str]
-    after: list[str]
+    # The senses of the form, in the table's order.
+    rows: list[Row]
+
+
+class _Cue(NamedTuple):
+    """A parsed cue. A slot holds the words, and kinds of token, that may stand in one place."""
+
+    forbids: bool
+    # Slots by their distance from the term: -1 is just before it, and 1 just after it.
+    beside: list[tuple[int, set[str]]]
+    near: list[set[str]]
+
+    def is_met(self, match: _Match, keys: list[str], sure: set[int]) -> bool:
+        """`sure` holds the places of the terms that are always slang."""
+        for distance, slot in self.beside:
+            i = match.first + distance if distance < 0 else match.stop - 1 + distance
+            key = keys[i] if 0 <= i < len(keys) else EDGE
+            if key not in slot and _kind(key) not in slot:
+                return False
+        if not self.near:
+            return True
+        places = range(max(match.first - _NEAR, 0), min(match.stop + _NEAR, len(keys)))
+        words = {keys[i] for i in places if not match.first <= i < match.stop}
+        if not sure.isdisjoint(places):
+            words.add(SURE_SLANG)
+        return all(slot & words for slot in self.near)
 
 
 class Glossary:
@@ -85,109 +130,109 @@ class Glossary:
 
     def __init__(self, path: Path, tokenizer: Tokenizer) -> None:
         self._spaced = tokenizer.language.spaced
-        self._rows: dict[str, Row] = {}
-        self._sets: dict[str, list[str]] = {}
+        self._rows: dict[str, list[Row]] = {}
+        self._sets: dict[str, set[str]] = {}
         for row in read_glosses(path) if path.is_file() else []:
             if row.term.startswith(SET):
-                self._sets[row.term] = split_list(gloss_key(row.forms))
+                self._sets[row.term] = self._slot(split_list(row.forms))
             else:
                 for form in row.spellings:
-                    self._rows[form_key(form, tokenizer)] = row
-        # Every start of a form, and for each form a token without which a message cannot hold it.
+                    self._rows.setdefault(form_key(form, tokenizer), []).append(row)
+        self._words = set(" ".join(self._rows).split())
         self._prefixes = set(self._rows)
-        self._triggers: set[str] = set()
         for form in self._rows:
             if self._spaced:
-                self._triggers.add(max(form.split(" "), key=len))
                 while form := form.rpartition(" ")[0]:
                     self._prefixes.add(form)
             else:
                 # The segmenter may cut a form anywhere.
                 self._prefixes.update(form[:end] for end in range(1, len(form)))
-        if not self._spaced:
-            self._triggers = self._prefixes
         self._cached_key = lru_cache(maxsize=20_000)(self._key)
+        # Most cues are never needed, so they are parsed on first use.
+        self._cached_cues = cache(self._cues)
 
     def find(self, message: Message) -> list[Gloss]:
         """The slang in a message, in order and without overlaps."""
-        keys = [self._cached_key(t) if len(t) <= LONGEST_WORD else "" for t in message.tokens]
-        if self._triggers.isdisjoint(keys):
+        cut = recut(message, self._spaced)
+        keys = [self._cached_key(t) if len(t) <= LONGEST_WORD else EDGE for t in cut.tokens]
+        matches = self._matches(keys)
+        if not matches:
             return []
-        matches = [
-            match
-            for clause in self._clauses(message, keys)
-            for match in self._matches(keys, clause)
-            if not _is_name(message, match)
-        ]
-        has_slang = any(not match.row.cues for match in matches)
+        matches = [match for match in matches if not _is_name(match, cut, message)]
+        sure = {match.first for match in matches if not match.rows[-1].cues}
         glosses, done = [], 0
         for match in matches:
-            if match.first >= done and self._is_slang(match, has_slang):
-                start, end = message.span(match.first, match.stop)
-                glosses.append(Gloss(start, end, message.text[start:end], match.row.meaning))
+            if match.first >= done and (row := self._sense(match, keys, sure)):
+                start, end = cut.span(match.first, match.stop)
+                glosses.append(Gloss(start, end, cut.text[start:end], row.meaning, row.topic))
                 done = match.stop
         return glosses
 
     def _key(self, token: str) -> str:
-        """A word's key, unstretched if that makes it slang; "" for marks, links, code and so on."""
+        """A word's key, unstretched if that makes it slang; EDGE for marks, links and code."""
+        if emoji := EMOJI.fullmatch(token):
+            return emoji[1]
         if not is_word(token):
-            return ""
+            return NUMBER if token[-1].isdigit() and token[0] in "0123456789$£€" else EDGE
         key = gloss_key(token)
         for letters in (r"\1\1", r"\1"):
-            if (shorter := _STRETCHED.sub(letters, key)) in self._triggers:
+            if (shorter := _STRETCHED.sub(letters, key)) in self._words:
                 return shorter
         return key
 
-    def _clauses(self, message: Message, keys: list[str]) -> Iterator[range]:
-        """The runs of words. Where words have no spaces between them, a space ends a clause."""
-        first = 0
-        for i, (key, gap) in enumerate(zip(keys, message.gaps, strict=False)):
-            if not key:
-                yield range(first, i)
-                first = i + 1
-            elif "\n" in gap or (gap and not self._spaced):
-                yield range(first, i)
-                first = i
-        yield range(first, len(keys))
-
-    def _matches(self, keys: list[str], clause: range) -> Iterator[_Match]:
-        """Every form in a clause, from left to right, and the longest first."""
-        space = " " if self._spaced else ""
-        for first in clause:
-            found = []
-            form, stop = keys[first], first + 1
-            while form in self._prefixes:
+    def _matches(self, keys: list[str]) -> list[_Match]:
+        """Every form in a message, from left to right, and the longest first."""
+        space, prefixes = " " if self._spaced else "", self._prefixes
+        matches: list[_Match] = []
+        for first, form in enumerate(keys):
+            stop, place = first + 1, len(matches)
+            while form in prefixes:
                 if form in self._rows:
-                    before = keys[max(clause.start, first - LONGEST_CUE) : first]
-                    after = keys[stop : min(clause.stop, stop + LONGEST_CUE)]
-                    found.append(_Match(first, stop, self._rows[form], before, after))
-                if stop == clause.stop:
+                    matches.insert(place, _Match(first, stop, self._rows[form]))
+                if stop == len(keys):
                     break
                 form, stop = form + space + keys[stop], stop + 1
-            yield from reversed(found)
+        return matches
 
-    def _is_slang(self, match: _Match, has_slang: bool) -> bool:
-        cues = split_list(gloss_key(match.row.cues))
-        if not cues or (has_slang and OTHER_SLANG in cues):
-            return True
-        for cue in cues:
-            left, term, right = cue.partition(TERM)
-            fits_before = self._fits(left.split()[::-1], match.before[::-1])
-            if term and fits_before and self._fits(right.split(), match.after):
-                return True
-        return False
+    def _sense(self, match: _Match, keys: list[str], sure: set[int]) -> Row | None:
+        """The first row that no cue forbids, and that has the cue it needs, if it needs one."""
+        for row in match.rows:
+            cues = self._cached_cues(row.cues)
+            met = [cue for cue in cues if cue.is_met(match, keys, sure)]
+            needs_cue = not all(cue.forbids for cue in cues)
+            if (met or not needs_cue) and not any(cue.forbids for cue in met):
+                return row
+        return None
 
-    def _fits(self, slots: Sequence[str], words: Sequence[str]) -> bool:
-        """Whether the words on one side of a term, nearest first, are those that a cue asks for."""
-        words = [*words, EDGE]
-        return len(slots) <= len(words) and all(
-            any(word in self._sets.get(choice, [choice]) for choice in slot.split("/"))
-            for slot, word in zip(slots, words, strict=False)
-        )
+    def _cues(self, cell: str) -> list[_Cue]:
+        cues = []
+        for text in split_list(cell):
+            cue = _Cue(text.startswith(UNLESS), [], [])
+            for part in text.removeprefix(UNLESS).split(AND):
+                words = part.split()
+                slots = [self._slot(word.split("/")) for word in words]
+                if TERM in words:
+                    places = enumerate(slots, -words.index(TERM))
+                    cue.beside.extend((distance, slot) for distance, slot in places if distance)
+                else:
+                    cue.near.extend(slots)
+            cues.append(cue)
+        return cues
+
+    def _slot(self, choices: list[str]) -> set[str]:
+        return {key for word in choices for key in self._sets.get(word) or [gloss_key(word)]}
 
 
-def _is_name(message: Message, match: _Match) -> bool:
+def _kind(key: str) -> str:
+    """What a cue may call a token, apart from its key. An emoji ends a clause, as a mark does."""
+    if key[0].isdigit() or key == NUMBER:
+        return NUMBER
+    return ANY_WORD if key[0].isalpha() else EDGE
+
+
+def _is_name(match: _Match, cut: Message, message: Message) -> bool:
     """Whether it has a capital inside a sentence, and none in the table: Stan, Mid Valley."""
-    token = message.tokens[match.first]
-    has_capital = len(token) > 1 and token.istitle()
-    return has_capital and match.row.term.islower() and not message.starts_sentence(match.first)
+    token = cut.tokens[match.first]
+    if len(token) > 1 and token.istitle() and match.rows[0].term.islower():
+        return not message.starts_sentence(message.touched(*cut.span(match.first, match.stop))[0])
+    return False

@@ -105,10 +105,11 @@ def test_a_table_without_its_header_is_refused(tmp_path):
         ("zorb\tone\nblee\ttwo\tZorb\n", "duplicate of line 2"),
         ("zorb!\tone\n", "can never match"),
         ("zorb\tone\t\tso\n", "needs one _"),
-        ("zorb\tone\t\ta b c d e _\n", "over 4 words"),
+        ("zorb\tone\t\tso _ & very tall\n", "needs one _"),
+        ("zorb\tone\t\t\tsport\n", "is not one of self-harm"),
         ("zorb\tone\t\t@very _\n", "no row defines"),
         ("@very\tso, too\n", "needs its words"),
-        ("zorb\tone\t\t\tmore\n", "at most 4 cells"),
+        ("zorb\tone\t\t\t\tmore\n", "at most 5 cells"),
     ],
 )
 def test_phrases_check_names_each_fault(tmp_path, rows, fault):
