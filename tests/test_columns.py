@@ -194,8 +194,9 @@ def test_a_note_is_no_header_where_the_real_one_has_no_usual_name(tmp_path, name
 
 @in_both_formats
 @pytest.mark.parametrize("rows", ["sms,pls\nemail,thx", "Al,text\nBo,thx", "1,message\n2,thx"])
-def test_a_value_with_a_usual_name_is_no_header(tmp_path, name, rows):
-    source = save_rows(tmp_path / name, f"channel,text\n{rows}")
+@pytest.mark.parametrize("column", ["text", "messages"])
+def test_a_value_with_a_usual_name_is_no_header(tmp_path, name, rows, column):
+    source = save_rows(tmp_path / name, f"channel,{column}\n{rows}")
     assert list(read_messages(source)) == [row.split(",")[1] for row in rows.split()]
 
 

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple, TextIO
+from typing import Any, TextIO
 
 from hybridnorm.errors import UserError
 from hybridnorm.files import columns, header
@@ -12,12 +12,6 @@ from hybridnorm.io.delimited import SEPARATORS, escape_formula, quote, sniff_sep
 from hybridnorm.io.streams import LONGEST_ROW, read_lines, read_start
 
 Dialect = dict[str, Any]  # keywords for csv.reader
-
-
-class _Record(NamedTuple):
-    line: int
-    cells: list[str]
-    typed: str
 
 
 def is_table(start: str) -> bool:
@@ -122,7 +116,8 @@ def _is_several_rows(typed: str, cells: list[str], width: int) -> bool:
     return sum(tabs) >= len(cells) and max(tabs) < width and tabs[0] > 0 and tabs[-1] > 0
 
 
-def _records(stream: TextIO, dialect: Dialect) -> Iterator[_Record]:
+def _records(stream: TextIO, dialect: Dialect) -> Iterator[tuple[int, list[str], str]]:
+    """Each row's first line, its cells, and its text as typed."""
     typed: list[str] = []
     first, size = 1, 0
 
@@ -137,7 +132,7 @@ def _records(stream: TextIO, dialect: Dialect) -> Iterator[_Record]:
 
     try:
         for cells in csv.reader(lines(), strict=True, **dialect):
-            yield _Record(first, cells, "".join(typed))
+            yield first, cells, "".join(typed)
             first, size = first + len(typed), 0
             typed.clear()
     except csv.Error as error:

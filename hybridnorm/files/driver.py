@@ -1,6 +1,6 @@
 """Taking the messages of any format through the normalizer, as a stream."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from itertools import islice, tee
@@ -25,7 +25,7 @@ Progress = Callable[[float], object]
 Listener = Callable[[Passage, Result], object]
 
 _EDIT_FIELDS = ("start", "end", "original", "replacement", "stage")
-# A sender's usual language is judged from this many pieces of a chat.
+# A sender's usual language is judged from this many passages of a chat.
 _NEARBY = 500
 
 
@@ -87,7 +87,7 @@ def read_messages(
 ) -> Iterator[str]:
     """The messages of any file that `normalize_file` reads. `lang` decides the code page."""
     with open_document(Job(Path(source), _names(column), lang)) as document:
-        yield from filter(str.strip, map(_text, document.pieces))
+        yield from filter(str.strip, map(_text, document.passages))
 
 
 def _names(column: Names) -> list[str]:
@@ -95,12 +95,12 @@ def _names(column: Names) -> list[str]:
     return [name.strip() for name in names if name.strip()]
 
 
-def _text(piece: Passage) -> str:
-    if len(piece.text) > LONGEST_MESSAGE:
+def _text(passage: Passage) -> str:
+    if len(passage.text) > LONGEST_MESSAGE:
         raise UserError(
-            f"the message in row {piece.row} is over {LONGEST_MESSAGE:,} characters long"
+            f"the message in row {passage.row} is over {LONGEST_MESSAGE:,} characters long"
         )
-    return piece.text
+    return passage.text
 
 
 def _run(
@@ -111,53 +111,51 @@ def _run(
     progress: Progress | None,
     listeners: list[Listener],
 ) -> Iterator[tuple[Passage, str]]:
-    """Each piece with what it becomes in the output."""
+    """Each passage with what it becomes in the output."""
     counts = job.counts
-    pieces = _detected(normalizer, document.pieces) if normalizer.lang == AUTO else document.pieces
-    ahead, behind = tee(pieces)
+    is_auto = normalizer.lang == AUTO
+    ahead, behind = tee(_detected(normalizer, document.passages) if is_auto else document.passages)
     # Explaining takes longer, but only it tells the language.
-    explains = listeners or normalizer.lang == AUTO
+    explains = listeners or is_auto
     answers = (normalizer.explain_all if explains else normalizer.pipe)(Stored(_text, ahead), jobs)
-    for done, (answer, piece) in enumerate(zip(answers, behind, strict=True)):
+    for done, (answer, passage) in enumerate(zip(answers, behind, strict=True)):
         if progress and done % 500 == 0:
             progress(document.share())
-        if isinstance(answer, str) and piece.spans:
-            is_same = answer == piece.text
-            answer = Result(answer, [], []) if is_same else normalizer.explain(piece.text)
+        if isinstance(answer, str) and passage.spans:
+            is_same = answer == passage.text
+            answer = Result(answer, [], []) if is_same else normalizer.explain(passage.text)
         if isinstance(answer, str):
-            text, spelt = answer, piece.spell(answer)
+            text, spelt = answer, passage.spell(answer)
         else:
-            result, parts = spans.confine(answer, piece.text, piece.spans)
-            text, spelt = result.text, piece.spell(*parts)
+            result, parts = spans.confine(answer, passage.text, passage.spans)
+            text, spelt = result.text, passage.spell(*parts)
             counts.foreign += bool(explains and result.lang is None and text.strip())
             for listener in listeners:
-                listener(piece, result)
-        if piece.text.strip():
-            piece.column.messages += 1
-            piece.column.changed += text != piece.text
-        yield piece, piece.before + spelt + piece.after
+                listener(passage, result)
+        if passage.text.strip():
+            passage.column.messages += 1
+            passage.column.changed += text != passage.text
+        yield passage, passage.before + spelt + passage.after
     counts.messages = sum(column.messages for column in counts.columns)
     counts.changed = sum(column.changed for column in counts.columns)
     if not counts.messages:
         raise UserError(f"{job.source.name} has no messages (read as {counts.place})")
 
 
-def _detected(normalizer: Normalizer, pieces: Iterator[Passage]) -> Iterator[Passage]:
-    """The pieces, in which each message of a chat carries its language."""
-    while nearby := list(islice(pieces, _NEARBY)):
-        turns = [(piece.sender, piece.text) for piece in nearby if piece.sender]
+def _detected(normalizer: Normalizer, passages: Iterator[Passage]) -> Iterator[Passage]:
+    """The passages, in which each message of a chat carries its language."""
+    while nearby := list(islice(passages, _NEARBY)):
+        turns = [(passage.sender, passage.text) for passage in nearby if passage.sender]
         languages = iter(languages_of(turns, normalizer.detector))
-        for piece in nearby:
-            if piece.sender:
-                text = Detected(piece.text)
+        for passage in nearby:
+            if passage.sender:
+                text = Detected(passage.text)
                 text.lang = next(languages)
-                piece = piece._replace(text=text)
-            yield piece
+                passage = passage._replace(text=text)
+            yield passage
 
 
-def _list_edits(
-    add_row: Callable[[Iterable[object]], object], piece: Passage, result: Result
-) -> None:
+def _list_edits(add_row: Callable[[tuple], object], passage: Passage, result: Result) -> None:
     for edit in result.edits:
-        place = piece.column.sheet, piece.row, piece.column.name
+        place = passage.column.sheet, passage.row, passage.column.name
         add_row((*place, *(getattr(edit, name) for name in _EDIT_FIELDS), f"{edit.confidence:.2f}"))

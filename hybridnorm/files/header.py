@@ -52,15 +52,13 @@ def find_layout(rows: Rows, wanted: Sequence[str]) -> Layout | None:
 
 def unclear(tables: Sequence[Rows], wanted: Sequence[str]) -> UserError:
     """The error for tables without the messages, which offers their columns to choose from."""
+    tops = [(rows, likely_header(rows)) for rows in tables if any(map(filled, rows))]
+    # Chosen by name, the first message of a table without a header would be taken for one.
+    by_number = all(_is_data(rows, top) or _has_message(rows, top) for rows, top in tops)
     offered = []
-    for rows in filter(None, tables):
-        top = likely_header(rows)
-        names = rows[top]
-        is_message = any(map(_reads_as_message, names)) and not _heads_numbers(rows, top)
-        if is_message or _is_data(rows, top):
-            # Chosen by name, the first message would be taken for a header.
-            names = [f"{n}: {name[:40]}" for n, name in enumerate(names, 1)]
-        offered += samples(names, rows[top + 1 :])
+    for rows, top in tops:
+        numbered = [f"{n}: {cell[:40]}" for n, cell in enumerate(rows[top], 1)]
+        offered += samples(numbered if by_number else rows[top], rows[top + 1 :])
     error = columns.missing(offered, *wanted[:1])
     if isinstance(error, columns.UnclearColumn):
         error.args = (f"{error}. If that is not a header, give the column's number",)
@@ -81,7 +79,7 @@ def find_header(rows: Rows, wanted: Sequence[str]) -> int | None:
             if under:
                 is_value = _is_data(rows, i) or not (wanted or _opens_table(rows, i))
             else:
-                is_value = not wanted and _is_data(rows, i) and any(map(_reads_as_message, cells))
+                is_value = not wanted and _is_data(rows, i) and _has_message(rows, i)
             if not is_value:
                 return i
             above.append(cells)
@@ -90,12 +88,9 @@ def find_header(rows: Rows, wanted: Sequence[str]) -> int | None:
 
 def _is_title(rows: Rows, i: int, place: int, wanted: Sequence[str]) -> bool:
     """A title may be the very word "Messages", but it stands above wider rows or the header."""
-    if filled(rows[i]) > 1:
-        return False
-    below = _below(rows, i)
-    return any(filled(row[place + 1 :]) for row in below) or bool(
-        below and columns.named(below[0], wanted)
-    )
+    below = _below(rows, i) if filled(rows[i]) == 1 else []
+    is_above_header = any(columns.named(row, wanted) for row in below[:1])
+    return is_above_header or any(filled(row[place + 1 :]) for row in below)
 
 
 def _is_note(rows: Rows, i: int, wanted: Sequence[str]) -> bool:
@@ -104,12 +99,11 @@ def _is_note(rows: Rows, i: int, wanted: Sequence[str]) -> bool:
         return False
     is_plural = rows[i][width(rows[i]) - 1].strip().lower().endswith("s")
     for j in range(i + 1, min(i + _LONGEST_NOTES, len(rows))):
-        is_wider = filled(rows[j]) > 2
-        if rows[j] == rows[i] or _is_data(rows, j):
-            continue
-        if columns.named(rows[j], wanted) and (is_wider or is_plural or _opens_table(rows, j)):
-            return True
-        if is_wider and _opens_table(rows, j):
+        named = [samples(rows[j], rows[j + 1 :])[n] for n in columns.named(rows[j], wanted)]
+        # No one sign tells a header from a row of data, so it takes two.
+        signs = [bool(named), filled(rows[j]) > 2, _opens_table(rows, j)]
+        signs.append(is_plural and any(column.words > 1 for column in named))
+        if sum(signs) >= 2 and rows[j] != rows[i] and not _is_data(rows, j):
             return True
     return False
 
@@ -128,7 +122,7 @@ def _heads_numbers(rows: Rows, i: int) -> bool:
 
 def _is_data(rows: Rows, i: int) -> bool:
     """Whether a cell of the row is like those below: a number above numbers, or the same label."""
-    return any(
+    return not _heads_numbers(rows, i) and any(
         cell in values or all(map(_is_number, [cell, *values]))
         for cell, values in _columns(rows, i)
     )
@@ -138,8 +132,10 @@ def _is_number(cell: str) -> bool:
     return any(map(str.isdigit, cell)) and not columns.count_words(cell)
 
 
-def _reads_as_message(cell: str) -> bool:
-    return columns.count_words(cell) >= (2 if cell[:1].islower() else 3)
+def _has_message(rows: Rows, i: int) -> bool:
+    """Whether a cell of the row reads more like a message than like a name."""
+    is_long = (columns.count_words(cell) >= (2 if cell[:1].islower() else 3) for cell in rows[i])
+    return any(is_long) and not _heads_numbers(rows, i)
 
 
 def _columns(rows: Rows, i: int) -> list[tuple[str, list[str]]]:

@@ -67,7 +67,7 @@ def _document(job: Job, file: parquet.ParquetFile) -> Document:
         schema = schema.append(arrow.field(columns.new_name(name), arrow.string()))
     row = 0
 
-    def pieces() -> Iterator[Passage]:
+    def passages() -> Iterator[Passage]:
         nonlocal row
         for batch in file.iter_batches(_BATCH, columns=names):
             for texts in zip(*(batch[name].to_pylist() for name in names), strict=True):
@@ -87,4 +87,4 @@ def _document(job: Job, file: parquet.ParquetFile) -> Document:
                 new.write_batch(arrow.record_batch([*batch.columns, *added], schema=schema))
             next(results, None)  # lets the driver close its count
 
-    return Document(pieces(), lambda: row / max(file.metadata.num_rows, 1), write)
+    return Document(passages(), lambda: row / max(file.metadata.num_rows, 1), write)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -38,7 +38,7 @@ class Job:
 class Passage(NamedTuple):
     """A stretch of the output: `before`, the normalised `text` as `spell` writes it, `after`.
 
-    A piece with only `before` is simply copied.
+    A passage with only `before` is simply copied.
     """
 
     before: str
@@ -56,49 +56,29 @@ class Passage(NamedTuple):
 class Document(NamedTuple):
     """An open file."""
 
-    pieces: Iterator[Passage]
+    passages: Iterator[Passage]
     # How much of it has been read, from 0 to 1.
     share: Callable[[], float]
-    # Writes the output, given each piece with what it became.
+    # Writes the output, given each passage with what it became.
     write: Callable[[Iterator[tuple[Passage, str]], BinaryIO], None]
 
 
 def marked_up(
     before: str, typed: str, row: int, column: ColumnCounts, markup: re.Pattern[str]
 ) -> Passage:
-    """A message in which whatever `markup`, a pattern of one group, matches stays as typed.
+    """A message in which whatever `markup`, a pattern of one group, matches stays as typed."""
+    return in_parts(before, markup.split(typed), row, column)
 
-    The normalizer does not see the markup, except for a line break, which it reads as a space.
-    """
-    parts = markup.split(typed)
+
+def in_parts(before: str, parts: list[str], row: int, column: ColumnCounts) -> Passage:
+    """A message of text and markup in turn. The normalizer sees only a space for a line break."""
     if len(parts) == 1:
-        return Passage(before, typed, row, column)
+        return Passage(before, parts[0], row, column)
     tags = [*parts[1::2], ""]
     seen = list(parts)
-    seen[1::2] = [" " if tag.isspace() else "" for tag in parts[1::2]]
+    seen[1::2] = [" " if "\n" in tag or "\r" in tag else "" for tag in parts[1::2]]
 
     def spell(*new: str) -> str:
         return "".join(chain.from_iterable(zip(new, tags, strict=True)))
 
     return Passage(before, "".join(seen), row, column, spell, spans=spans_of(seen)[::2])
-
-
-def joined(pieces: Sequence[Passage]) -> Passage:
-    """Pieces that follow each other as one message, which reads a space between their texts."""
-    if len(pieces) == 1:
-        return pieces[0]
-    own_spans = [piece.spans or spans_of([piece.text]) for piece in pieces]
-    text, spans = "", list[Span]()
-    for piece, own in zip(pieces, own_spans, strict=True):
-        if text and piece.text:
-            text += " "
-        spans += [(len(text) + start, len(text) + end) for start, end in own]
-        text += piece.text
-
-    def spell(*new: str) -> str:
-        parts, spelt = iter(new), []
-        for piece, own in zip(pieces, own_spans, strict=True):
-            spelt += [piece.before, piece.spell(*islice(parts, len(own))), piece.after]
-        return "".join(spelt)
-
-    return Passage("", text, pieces[0].row, pieces[0].column, spell, spans=spans)

@@ -5,11 +5,11 @@ Subtitle libraries write a file anew, which renumbers cues and drops settings an
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import TextIO
 
 from hybridnorm.errors import UserError
-from hybridnorm.files.counts import ColumnCounts
-from hybridnorm.files.reading import Job, Passage, joined, marked_up
+from hybridnorm.files.reading import Job, Passage, in_parts
 from hybridnorm.io.streams import read_lines
 
 _TIME = r"(?:\d+:)?\d{1,2}:\d{1,2}(?:[,.]\d{1,3})?"
@@ -25,59 +25,56 @@ _MARKUP = re.compile(
     re.VERBOSE,
 )
 _LONGEST_CUE = 1000  # lines
-# The most cues and their numbers that one sentence is read across.
-_LONGEST_SENTENCE = 20
+_LONGEST_SENTENCE = 10  # cues
 
 
 def read(job: Job, stream: TextIO) -> Iterator[Passage]:
     """A message is a cue, or several if a sentence goes on from one to the next."""
-    pieces: list[Passage] = []
-    for piece in _pieces(job.add_column(), stream):
-        if not pieces and not piece.text:
-            yield piece
-            continue
-        pieces.append(piece)
-        is_whole = piece.text and not _goes_on(pieces[0].text, piece.text)
-        if is_whole or len(pieces) == _LONGEST_SENTENCE:
-            yield joined(pieces)
-            pieces = []
-    if pieces:
-        yield joined(pieces)
+    column = job.add_column()
+    # What was copied before the sentence; its text and markup in turn; what has followed it.
+    before, parts, gap = "", list[str](), ""
+    row = cues = 0
+    for number, timing, typed, rest in _cues(stream):
+        own = _MARKUP.split(typed)
+        if parts:
+            parts += [gap + timing, *own]
+        else:
+            before, parts, row, cues = timing, own, number + 1, 0
+        gap, cues = rest, cues + 1
+        if cues == _LONGEST_SENTENCE or not _goes_on("".join(parts[::2]).strip()):
+            yield in_parts(before, parts, row, column)._replace(after=gap)
+            parts = []
+    if parts:
+        yield in_parts(before, parts, row, column)._replace(after=gap)
 
 
-def _goes_on(first: str, last: str) -> bool:
+def _goes_on(text: str) -> bool:
     """A writer who opened with a capital would also have closed with a mark."""
-    ending = last.rstrip()[-1:]
-    return first[0].isupper() and (ending.isalnum() or ending == ",")
+    return text[:1].isupper() and (text[-1].isalnum() or text[-1] == ",")
 
 
-def _pieces(column: ColumnCounts, stream: TextIO) -> Iterator[Passage]:
-    """A piece from each line of times to the next, since empty lines may be missing or spare."""
-    first, lines = 1, list[str]()
-    for number, line in read_lines(stream):
-        if _TIMING.match(line):
-            # A number, or a name after an empty line, belongs to the cue that starts here.
-            has_name = len(lines) > 2 and not lines[-2].strip()
-            is_label = has_name or (lines and lines[-1].strip().isdecimal())
-            label = lines.pop() if is_label else ""
-            yield _cue(first, lines, column)
-            yield Passage(label)
-            first, lines = number, []
+def _cues(stream: TextIO) -> Iterator[tuple[int, str, str, str]]:
+    """Each line of times, with its number, its text, and all else up to the next such line.
+
+    Empty lines may be missing or spare, so they do not tell where a cue ends.
+    """
+    first, timing, lines = 0, "", list[str]()
+    for number, line in chain(read_lines(stream), [(0, "")]):
+        if _TIMING.match(line) or not line:
+            whole = "".join(lines)
+            # A number, or a name after an empty line, belongs to the next cue.
+            is_named = len(lines) > 1 and not lines[-2].strip()
+            if line and lines and (is_named or lines[-1].strip().isdecimal()):
+                lines.pop()
+            typed = _NOTES.split("".join(lines))[0].rstrip(" \r\n\x1a") if timing else ""
+            yield first, timing, typed, whole[len(typed) :]
+            first, timing, lines = number, line, []
         elif _BROKEN_TIMING.match(line):
             raise UserError(
                 f"the subtitle at line {max(number - 1, 1)} has no times such as "
                 f"00:00:01,000 --> 00:00:02,000: {line.strip()[:60]!r}"
             )
-        lines.append(line)
-        if len(lines) > _LONGEST_CUE:
+        elif len(lines) == _LONGEST_CUE:
             raise UserError(f"the subtitle at line {first} has over {_LONGEST_CUE:,} lines")
-    yield _cue(first, lines, column)
-
-
-def _cue(number: int, lines: list[str], column: ColumnCounts) -> Passage:
-    if not lines or not _TIMING.match(lines[0]):  # the top of the file
-        return Passage("".join(lines))
-    whole = "".join(lines[1:])
-    typed = _NOTES.split(whole, maxsplit=1)[0].rstrip(" \r\n\x1a")
-    piece = marked_up(lines[0], typed, number + 1, column, _MARKUP)
-    return piece._replace(after=whole[len(typed) :])
+        else:
+            lines.append(line)

@@ -37,15 +37,15 @@ class Tally:
         # The words of senders' names, which are no gaps in the dictionary.
         self._names: set[str] = set()
 
-    def listen(self, piece: Passage, result: Result) -> None:
-        label = _SPEAKER.match(piece.before + piece.text)
-        sender = piece.sender or (label[0] if label else "")
+    def listen(self, passage: Passage, result: Result) -> None:
+        label = _SPEAKER.match(passage.text)
+        sender = passage.sender or (label[0] if label else "")
         self._names.update(map(phrase_key, _LETTERS.findall(sender)))
-        for is_changed, typed, reading, start in _findings(piece.text, result):
+        for is_changed, typed, reading, start in _findings(passage.text, result):
             key = phrase_key(typed), is_changed
             self._readings[key][reading, result.lang] += 1
             if key not in self._examples:
-                self._examples[key] = _excerpt(piece.text, start, start + len(typed))
+                self._examples[key] = _excerpt(passage.text, start, start + len(typed))
 
     def words(self, status: str | None = None) -> list[TalliedWord]:
         """All the words, or those of one status, the most frequent first."""

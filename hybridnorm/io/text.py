@@ -2,10 +2,11 @@
 
 import math
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 from typing import TextIO
 
@@ -25,20 +26,19 @@ def _encoding(path: Path, code_page: str, unicode_only: bool) -> str:
 
     with path.open("rb") as stream:
         head = stream.read(1024)
-        if _UTF_16.search(head):
-            sample, allowed = head, ["utf_16", "utf_16_le", "utf_16_be"]
-        else:
-            stream.seek(0)
-            # ASCII tells nothing, and the first accent may come a million lines down.
-            lines = (b for b in iter(partial(stream.readline, 100_000), b"") if not b.isascii())
-            sample = b"".join(islice(lines, 50))
-            foreign = any(map(_FOREIGN[code_page].search, chain([head, sample], lines)))
-            allowed = ["utf_8"] if unicode_only or foreign else ["utf_8", code_page]
-    # Texting looks like noise to the library, which must not reject a reading for that.
-    matches = from_bytes(sample, cp_isolation=allowed, threshold=math.inf)
-    if matches and all(match.encoding != "utf_8" for match in matches):
-        return matches[0].encoding
-    return "utf_8_sig" if sample.startswith(b"\xef\xbb\xbf") else "utf_8"
+        stream.seek(0)
+        # ASCII tells nothing, and the first accent may come a million lines down.
+        lines = filterfalse(bytes.isascii, iter(partial(stream.readline, 100_000), b""))
+        is_wide = _UTF_16.search(head)
+        sample = head if is_wide else b"".join(islice(lines, 50))
+        allowed = ["utf_16", "utf_16_le", "utf_16_be"] if is_wide else ["utf_8", code_page]
+        # Texting looks like noise to the library, which must not reject a reading for that.
+        found = [m.encoding for m in from_bytes(sample, cp_isolation=allowed, threshold=math.inf)]
+        if found and "utf_8" not in found:
+            foreign = map(_FOREIGN[code_page].search, chain([head, sample], lines))
+            if is_wide or not (unicode_only or any(foreign)):
+                return found[0]
+    return "utf_8_sig" if head.startswith(BOM_UTF8) else "utf_8"
 
 
 @contextmanager

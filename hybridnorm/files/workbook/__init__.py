@@ -33,7 +33,7 @@ def open_workbook(job: Job) -> Iterator[Document]:
             book = Book(archive, strings)
             sheets = _message_sheets(job, book)
             yield Document(
-                chain.from_iterable(sheet.pieces() for sheet in sheets),
+                chain.from_iterable(sheet.passages() for sheet in sheets),
                 lambda: sum(sheet.done for sheet in sheets) / sum(sheet.size for sheet in sheets),
                 partial(_write, book, sheets),
             )

@@ -80,8 +80,8 @@ class MessageSheet:
         names = [name.replace("\n", "_x000a_") for name in names]
         return frame.extend_table(self.book.read(self.table or ""), names, self.last)
 
-    def pieces(self) -> Iterator[Passage]:
-        """The whole XML of the sheet. Each piece has a column, which tells its sheet."""
+    def passages(self) -> Iterator[Passage]:
+        """The whole XML of the sheet. Each passage has a column, which tells its sheet."""
         copy = partial(Passage, column=next(iter(self.chosen.values())))
         head = frame.set_extent(self.head, max(self.last, self.rightmost), self.bottom)
         yield copy(frame.show_columns(head, list(self.chosen), self.first))
