@@ -161,6 +161,7 @@ def test_the_column_that_is_offered_keeps_the_first_message(tmp_path, name, row)
     [
         ("pls call,1\nthx,0", "1"),
         ("pls call,0\nthx,1", "1"),
+        ("pls call,1\nthx,none", "1"),
         ("2,pls call\n3,thx", "2"),
         ("id,text\n1,pls call\n2,thx", "2"),
         ("0,1\n7,pls call\n8,thx", "1"),  # as pandas names columns
@@ -171,7 +172,9 @@ def test_a_column_by_its_number(tmp_path, name, text, number):
 
 
 @in_both_formats
-@pytest.mark.parametrize("note", ["Export type,Messages", "Format:,SMS\nRows,2", "Exported,today"])
+@pytest.mark.parametrize(
+    "note", ["Export type,Messages", "Format:,SMS\nRows,2", "Exported,today", "Messages,2"]
+)
 @pytest.mark.parametrize(
     "table",
     [
@@ -186,8 +189,9 @@ def test_notes_above_the_header(tmp_path, name, note, table):
 
 
 @in_both_formats
-def test_a_note_is_no_header_where_the_real_one_has_no_usual_name(tmp_path, name):
-    source = save_rows(tmp_path / name, "Export type,Messages\nid,from,Details\n1,Al,pls call")
+@pytest.mark.parametrize("table", ["id,from,Details\n1,Al,pls call", "id,Details\n1,pls call"])
+def test_a_note_is_no_header_where_the_real_one_has_no_usual_name(tmp_path, name, table):
+    source = save_rows(tmp_path / name, f"Export type,Messages\n{table}")
     with pytest.raises(UnclearColumn, match="'Details'"):
         list(read_messages(source))
 

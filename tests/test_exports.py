@@ -214,7 +214,14 @@ def test_json_as_pandas_writes_it(tmp_path, index, indent):
 def test_the_text_around_messages_is_not_taken_for_them(check, sample):
     content = '"content": "pls call"«|, "content_normalized": "please call"»'
     head, record, tail = re.fullmatch(r"(.*?\[)(.*)(\]\})", sample % content).groups()
-    check(f"{head}{record}, {record}{tail}", ".json")
+    for count in (1, 2):
+        check(head + ", ".join([record] * count) + tail, ".json")
+
+
+def test_the_last_column_of_a_long_pandas_table_is_seen(tmp_path):
+    table = {"description": ["a shop"] * 3000, "text": ["pls call me"] * 3000}
+    pandas.DataFrame(table).to_json(tmp_path / "in.json")
+    assert set(read_messages(tmp_path / "in.json")) == {"pls call me"}
 
 
 @pytest.mark.parametrize("suffix", [".json", ".jsonl"])

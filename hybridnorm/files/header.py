@@ -40,7 +40,7 @@ def find_layout(rows: Rows, wanted: Sequence[str]) -> Layout | None:
     numbers = [found[1] for found in map(_NUMBER.fullmatch, wanted) if found]
     if not numbers or len(numbers) < len(wanted):
         return named
-    if named and named.has_text and top == likely_header(rows):
+    if named and named.has_text and top == likely_header(rows) and not _has_message(rows, top):
         return named  # pandas names columns 0, 1, 2
     top = find_header(rows, ())
     if top is None:
@@ -72,14 +72,16 @@ def find_header(rows: Rows, wanted: Sequence[str]) -> int | None:
         found = columns.named(cells, wanted)
         if not found or _is_title(rows, i, found[0], wanted):
             above.append(cells)
-        elif not _is_note(rows, i, wanted):
+        elif not _is_note(rows, i, found[0], wanted):
             # "sms" may also be a value, as in a column of channels.
             under = any(filled(row) >= max(filled(cells), 2) for row in above)
             under = under or (filled(cells) == 1 and sum(map(filled, above)) > _LONGEST_TITLE)
             if under:
                 is_value = _is_data(rows, i) or not (wanted or _opens_table(rows, i))
             else:
-                is_value = not wanted and _is_data(rows, i) and _has_message(rows, i)
+                name, values = _columns(rows, i)[found[0]]
+                is_alike = name in values or _is_number(cells[0])
+                is_value = is_alike and not wanted and _has_message(rows, i)
             if not is_value:
                 return i
             above.append(cells)
@@ -93,18 +95,16 @@ def _is_title(rows: Rows, i: int, place: int, wanted: Sequence[str]) -> bool:
     return is_above_header or any(filled(row[place + 1 :]) for row in below)
 
 
-def _is_note(rows: Rows, i: int, wanted: Sequence[str]) -> bool:
-    """Whether the row is a key and its value, as `Export type,Messages` is, above the header."""
-    if filled(rows[i]) != 2 or width(rows[i]) - 1 not in columns.named(rows[i], wanted):
-        return False
-    is_plural = rows[i][width(rows[i]) - 1].strip().lower().endswith("s")
+def _is_note(rows: Rows, i: int, place: int, wanted: Sequence[str]) -> bool:
+    """Whether the row, like `Export type,Messages`, has the real header soon after it."""
+    has_key = place == 1 and filled(rows[i]) == 2 and re.search("[ :]", rows[i][0].strip())
     for j in range(i + 1, min(i + _LONGEST_NOTES, len(rows))):
-        named = [samples(rows[j], rows[j + 1 :])[n] for n in columns.named(rows[j], wanted)]
+        named = columns.named(rows[j], wanted)
         # No one sign tells a header from a row of data, so it takes two.
-        signs = [bool(named), filled(rows[j]) > 2, _opens_table(rows, j)]
-        signs.append(is_plural and any(column.words > 1 for column in named))
-        if sum(signs) >= 2 and rows[j] != rows[i] and not _is_data(rows, j):
-            return True
+        signs = [named, filled(rows[j]) > filled(rows[i]), _opens_table(rows, j)]
+        signs.append(has_key and (place in named or _heads_numbers(rows, j)))
+        if sum(map(bool, signs)) >= 2 and rows[j] != rows[i] and not _is_data(rows, j):
+            return not _heads_numbers(rows, i)
     return False
 
 
@@ -152,10 +152,11 @@ def _below(rows: Rows, i: int) -> Rows:
 
 
 def likely_header(rows: Rows) -> int:
-    """Where no name is known: the index of the first row that is as wide as most are."""
+    """Where no name is known: the index of the first row that is as wide as most, and no note."""
     widths = list(map(width, rows))
     usual = max(multimode(filter(None, widths)), default=1)
-    return next((i for i, row_width in enumerate(widths) if row_width >= usual), 0)
+    wide = (i for i, row_width in enumerate(widths) if row_width >= usual)
+    return next((i for i in wide if not _is_note(rows, i, 1, ())), 0)
 
 
 def samples(names: Sequence[str], rows: Rows) -> list[columns.ColumnSample]:

@@ -69,7 +69,9 @@ def _new_column(stream: TextIO, name: str, column: ColumnCounts) -> Iterator[Pas
     for (_, row), tokens in groupby(cells, attrgetter("path")):
         before += f"{dumped(row)}: "
         if string := next((token for token in tokens if token.text is not None), None):
-            yield Passage(before, string.text or "", string.line, column, dumped)
+            yield Passage(
+                before, mended(string.text or "", string.typed), string.line, column, dumped
+            )
         else:
             yield Passage(before + "null")
         before = ", "

@@ -21,6 +21,8 @@ class Survey:
         self._wanted = wanted
         # The depth and name of each object whose keys are ids, which is a list in all but form.
         self._keyed: set[tuple[int, str]] = set()
+        # The names of what lies in a list or under an id.
+        self._listed: set[str] = set()
         found: dict[str, tuple[str, list[str]]] = {}
         while batch := [(path, text[:500]) for path, text in islice(values, _BATCH)]:
             self._find_ids([path for path, _ in batch])
@@ -28,11 +30,15 @@ class Survey:
                 name = self.name(path)
                 if header_key(name) in found or len(found) < _MOST_PATHS:
                     found.setdefault(header_key(name), (name, []))[1].append(text)
+                    if len(path) > name.count(".") + 1:
+                        self._listed.add(name)
             for _, texts in found.values():
                 del texts[_SAMPLE:]
-            names = [name for name, _ in found.values()]
+            names = list(self._listed)
             if columns.named(names, wanted) and all(columns.matching(names, w) for w in wanted):
-                break
+                path, _ = batch[-1]
+                if len(path) != 2 or isinstance(path[0], int):  # else pandas has more columns
+                    break
         self.texts = dict(found.values())
 
     def name(self, path: Path) -> str:
@@ -49,8 +55,9 @@ class Survey:
         if not self._wanted:
             named = [s for s in samples if s.words and columns.is_usual(s.name)]
             words = {s.name: s.words * len(self.texts[s.name]) for s in named}
-            # What occurs once describes the file, and what lies deeper is a detail of a message.
-            own = [n for n in words if len(self.texts[n]) > 1 or words[n] == max(words.values())]
+            # What is in no list describes the file, and what lies deeper is a message's detail.
+            most = max((words[name] for name in self._listed & words.keys()), default=0)
+            own = [name for name in words if name in self._listed or words[name] > most]
             depth = min((name.count(".") for name in own), default=0)
             best = [name for name in own if name.count(".") == depth]
             samples = [
