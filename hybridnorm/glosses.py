@@ -23,6 +23,8 @@ _NEAR = 15
 # One emoji, with its repeats and its skin tone.
 EMOJI = re.compile(r"([\u2600-\u2bff\U0001f300-\U0001faff])(?:\1|[\ufe0f\U0001f3fb-\U0001f3ff])*+")
 _SYMBOL = re.compile(rf"{EMOJI.pattern}|.")
+# People leave out apostrophes, but od'd is not odd. An emoji may come with a selector or without.
+_LEFT_OUT = re.compile(r"'(?!d$)|\ufe0f")
 _STRETCHED = re.compile(r"([^\W\d])\1{2,}")
 
 
@@ -64,8 +66,8 @@ def split_list(cell: str) -> list[str]:
 
 
 def gloss_key(text: str) -> str:
-    """The form under which slang is matched. People leave out apostrophes, so it has none."""
-    return fold(text).replace("'", "").replace("\ufe0f", "")
+    """The form under which slang is matched."""
+    return _LEFT_OUT.sub("", fold(text))
 
 
 def form_key(form: str, tokenizer: Tokenizer) -> str:
@@ -132,8 +134,11 @@ class Glossary:
         self._spaced = tokenizer.language.spaced
         self._rows: dict[str, list[Row]] = {}
         self._sets: dict[str, set[str]] = {}
+        self._frames: dict[str, str] = {}
         for row in read_glosses(path) if path.is_file() else []:
-            if row.term.startswith(SET):
+            if row.term.startswith(SET) and row.cues:
+                self._frames[row.term] = row.cues
+            elif row.term.startswith(SET):
                 self._sets[row.term] = self._slot(split_list(row.forms))
             else:
                 for form in row.spellings:
@@ -206,7 +211,7 @@ class Glossary:
 
     def _cues(self, cell: str) -> list[_Cue]:
         cues = []
-        for text in split_list(cell):
+        for text in split_list(",".join(self._frames.get(cue, cue) for cue in split_list(cell))):
             cue = _Cue(text.startswith(UNLESS), [], [])
             for part in text.removeprefix(UNLESS).split(AND):
                 words = part.split()

@@ -34,12 +34,12 @@ def gloss_faults(
         faults = []
         if row.term.startswith(SET):
             keys = [row.term]
-            if not row.forms:
+            if not row.forms and not row.cues:
                 faults.append(f"the set {row.term} needs its words under forms")
         else:
             keys = [form_key(form, tokenizer) for form in row.spellings]
             faults += _term_faults(row, tokenizer, is_obscene)
-            faults += _cue_faults(row)
+        faults += _cue_faults(row)
         for name in re.findall(rf"{SET}\w+", f"{row.forms} {row.cues}"):
             if name not in sets:
                 faults.append(f"{name} is a set that no row defines above this one")
