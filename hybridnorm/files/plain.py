@@ -16,7 +16,8 @@ def read(job: Job, stream: TextIO) -> Iterator[Passage]:
         text = line.rstrip("\r\n")
         # Read alone, a line would not show that its label is a name.
         label = _label(text) if is_chat else ""
-        sender = name_in(label) or sender
+        if label:
+            sender = name_in(label) or sender
         end = line[len(text) :]
         yield Passage(label, text[len(label) :], number, column, str, end, sender=sender)
 
