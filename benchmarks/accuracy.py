@@ -178,15 +178,6 @@ def _proposers(word: Wrong, lang: str) -> list[str]:
     return [source for source, texts in proposals.items() if word.answer in texts]
 
 
-def safety(corpora: Path) -> None:
-    """Damage on hard text, and a real bot's traffic; safety.py has these and more."""
-    from safety import Bench
-
-    bench = Bench(corpora, listing=False)
-    bench.spans()
-    bench.bot()
-
-
 def sources(corpora: Path) -> None:
     names = ("rules", "learned table", "spelling", "sound", "rewrite", "neighbours")
     files = dict(sorted({**TOKEN_FILES, "fr": ["sms.dev.tsv"]}.items()))
@@ -204,7 +195,7 @@ def sources(corpora: Path) -> None:
     table(("Source", *files), zip(titles, *columns, strict=True))
 
 
-PARTS = {part.__name__: part for part in (scores, suggest, safety, calibration, sources)}
+PARTS = {part.__name__: part for part in (scores, suggest, calibration, sources)}
 
 
 @click.command(help=__doc__)
