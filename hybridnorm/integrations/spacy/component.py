@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,7 +14,6 @@ from spacy.util import filter_spans, minibatch
 
 from hybridnorm.errors import UserError
 from hybridnorm.integrations.spacy.lists import Lists, as_options, read_lists
-from hybridnorm.integrations.spacy.running import earlier_components
 from hybridnorm.normalizer import Normalizer
 from hybridnorm.text.edits import Result, splice
 
@@ -94,17 +94,20 @@ class Component:
             yield from batch
 
     def _annotate(self, docs: list[Doc]) -> None:
-        nlp, earlier = earlier_components(self, self.nlp)
         results = self.normalizer.explain_all([doc.text for doc in docs])
         changed = []
         for doc, result in zip(docs, results, strict=True):
             doc._.normalized = result.text
             if result.edits:
-                _set_norms(doc, result, nlp)
-                changed.append((result.text, (doc, result)))
+                _set_norms(doc, result, self.nlp)
+                # A pipeline that borrowed this component must not get its maker's entities.
+                if doc.vocab is self.nlp.vocab:
+                    changed.append((result.text, (doc, result)))
+        before = takewhile(lambda named: named[1] is not self, self.nlp.components)
+        earlier = [name for name, _ in before if name not in self.nlp.disabled]
         if earlier and changed:
-            others = [name for name in nlp.pipe_names if name not in earlier]
-            for normalized, (doc, result) in nlp.pipe(changed, as_tuples=True, disable=others):
+            others = [name for name in self.nlp.pipe_names if name not in earlier]
+            for normalized, (doc, result) in self.nlp.pipe(changed, as_tuples=True, disable=others):
                 _add_entities(doc, normalized, result)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
