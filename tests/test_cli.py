@@ -11,6 +11,8 @@ from click.testing import CliRunner
 
 from hybridnorm import __version__
 from hybridnorm.cli import main
+from hybridnorm.cli.explain import reasons
+from hybridnorm.text.edits import Edit, Gloss, Result, Suggestion
 
 ROOT = Path(__file__).parents[1]
 unix = pytest.mark.skipif(sys.platform != "linux", reason="the fault is staged with Linux calls")
@@ -24,11 +26,52 @@ unix = pytest.mark.skipif(sys.platform != "linux", reason="the fault is staged w
         (["normalize", "wt did u sy", "--style", "prose"], "What did you say?"),
         (["normalize", "--lang", "fr", "merci bcp"], "merci beaucoup"),
         (["normalize", "--keep", "pls", "--keep", "thx", "pls thx tmrw"], "pls thx tomorrow"),
+        (["normalize", "-l", "fr_FR", "merci bcp"], "merci beaucoup"),
+        (["normalize", "pls", "-", "thx"], "please - thanks"),
         (["normalize", ""], ""),
     ],
 )
 def test_output(arguments, expected):
     assert CliRunner().invoke(main, arguments).output == expected + "\n"
+
+
+def test_a_dash_is_standard_input(run):
+    assert run("normalize", "-", input=b"pls\nthx\n").stdout == b"please\nthanks\n"
+    assert run("explain", "-", input=b"pls call\n").stdout.startswith(b"Please call.\n")
+
+
+def explain(*arguments):
+    return CliRunner().invoke(main, ["explain", *arguments]).output.splitlines()
+
+
+def test_explain_gives_the_prose_reading_then_the_changes_and_the_slang():
+    reading, change, gloss = explain("he has no rizz tmrw")
+    assert reading == "He has no rizz tomorrow."
+    assert re.fullmatch(r"  tmrw -> tomorrow \(\d+%\)", change)
+    assert gloss.startswith("  rizz: charm")
+    assert explain("pls call", "--style", "minimal")[0] == "please call"
+
+
+def test_explain_says_when_the_language_is_none_of_ours():
+    text = "Wo ist der Bahnhof bitte, ich habe mich verlaufen"
+    assert explain("-l", "auto", text) == [text, "  left as typed: it is in none of our languages"]
+
+
+def test_explain_refuses_another_encoding(run):
+    done = run("explain", input="résumé".encode("cp1252"))
+    assert (done.stdout, done.returncode) == (b"", 1) and b"not UTF-8" in done.stderr
+
+
+def test_reasons_give_alternatives_doubts_topics_and_unknown_words():
+    edit = Edit(0, 2, "ur", "your", "direct", 0.7, (Suggestion("you're", 0.25),))
+    doubt = Edit(3, 6, "wen", "wen", "direct", 0.6, (Suggestion("when", 0.4),))
+    gloss = Gloss(7, 11, "zaza", "cannabis", "drugs")
+    assert list(reasons(Result("", [edit], [doubt], "en", [gloss], ["zqx"]))) == [
+        "ur -> your (70%), or you're (25%)",
+        "wen: left as typed, but may be when (40%)",
+        "zaza: cannabis [drugs]",
+        "zqx: not a word that we know",
+    ]
 
 
 def test_standard_input_is_utf8_in_any_locale_and_keeps_its_line_ends(run):
@@ -137,3 +180,11 @@ def test_every_command_and_option_is_documented(name, command):
     assert any(re.search(rf"(hybridnorm |`){name}\b", page) for page in pages)
     options = [p.opts for p in command.params if isinstance(p, click.Option)]
     assert [o for o in options if not any(spelling in "".join(pages) for spelling in o)] == []
+
+
+@pytest.mark.parametrize("name, command", list(commands(main)))
+def test_short_options(name, command):
+    short, long = (CliRunner().invoke(main, f"{name} {flag}").output for flag in ("-h", "--help"))
+    assert short == long and short.startswith("Usage:")
+    if name != "train" and any(option.name == "lang" for option in command.params):
+        assert "-l, --lang" in short

@@ -44,6 +44,51 @@ def test_add_list_remove(phrases):
         assert "language must be a code" in phrases(*arguments, "--lang", "English", status=1)
 
 
+def test_a_locale_tag_gives_its_language_unless_the_book_has_that_code(phrases):
+    Phrasebook().add("fr-CA", "pcq", "parce que")
+    phrases("add", "cx", "customer", "-l", "en-US")
+    phrases("add", "tk", "en tout cas", "-l", "fr-CA")
+    assert [record["lang"] for record in Phrasebook().records()] == ["en", "fr-CA", "fr-CA"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "file", "row"),
+    [
+        (["TMRW"], "en/direct.tsv", "tomorrow (safe)"),
+        (["2", "gether"], "en/phrases.tsv", "together (safe)"),
+        (["rizz"], "en/glosses.tsv", "rizz: charm"),
+        (["mg"], "en/units.txt", "mg"),
+        (["from"], "en/confusions.txt", "form, from"),
+        (["bcp", "-l", "fr"], "fr/direct.tsv", "beaucoup"),
+    ],
+)
+def test_show_names_the_file_and_line(phrases, arguments, file, row):
+    found = re.search(
+        rf"^rules/{file}, line (\d+): {re.escape(row)}", phrases("show", *arguments), re.M
+    )
+    line = (RULES / file).read_text("utf-8").splitlines()[int(found[1]) - 1]
+    assert arguments[0].lower() in line
+
+
+def test_show_says_what_happens_with_your_own_entries(phrases):
+    assert phrases("show", "zqxj").startswith("No table has 'zqxj'\nThe message 'zqxj' stays\n")
+    assert "The message 'tmrw' gives 'tomorrow'" in phrases("show", "tmrw")
+    assert not Path("phrasebook.db").exists()
+    phrases("add", "tmrw", "--keep")
+    own, shipped, outcome = phrases("show", "tmrw").splitlines()
+    assert (own, outcome) == ("phrasebook.db: tmrw (keep)", "The message 'tmrw' stays")
+    assert shipped.startswith("rules/en/direct.tsv")
+    assert "no phrasebook at other.db" in phrases("show", "tmrw", "--db", "other.db", status=1)
+
+
+@pytest.mark.parametrize(
+    "path", sorted(RULES.glob("*/*.tsv")), ids=lambda p: str(p.relative_to(RULES))
+)
+def test_every_shipped_table_has_a_column_for_examples(path):
+    if path.name != "glosses.tsv":
+        assert path.read_text("utf-8").startswith("sms\tstandard\tuse\texample\n")
+
+
 def test_import_is_all_or_nothing(phrases):
     phrases("add", "cx", "customer")
     assert "t.csv, line 3" in phrases("import", write("t.csv", "cx,client\na,b\nc\n"), status=1)
@@ -137,7 +182,9 @@ def test_check_reports_every_fault(phrases):
     ]
     table = write("t.tsv", "".join(row + "\n" for row, _ in rows))
     lines = phrases("check", table, "--cases", write("none.tsv", ""), status=1).splitlines()
-    assert lines[-1] == "Faults: 7"
+    assert lines[-1] == f"Faults: {len(lines) - 1}"
+    # A row for an everyday word also changes text that must stay.
+    lines = [line for line in lines if "correct.txt" not in line]
     for number, (_, fault) in enumerate(rows, 1):
         found = [line for line in lines if line.startswith(f"t.tsv, line {number}:")]
         assert [fault in line for line in found] == ([True] if fault else [])
@@ -167,7 +214,8 @@ def test_check_takes_folders_and_their_language(phrases):
     write("fr/names.txt", "Lyon\nlyon\n")
     output = phrases("check", ".", status=1)
     assert "'maison' would override" in output and "b.csv, line 1: 'zqx' conflicts" in output
-    assert "names.txt, line 2" in output and output.endswith("Faults: 3\n")
+    assert "names.txt, line 2" in output and "changes rules/fr/correct.txt" in output
+    assert output.endswith("Faults: 4\n")
     shutil.rmtree("fr")
     assert "holds no tables" in phrases("check", ".", status=1)
     assert "no file" in phrases("check", "missing.tsv", status=1)
@@ -189,6 +237,26 @@ def faults(phrases):
 
 def test_a_new_usual_row_acts_without_training(faults):
     assert faults(("iwcb", "I will call back", "usual", "busy now, iwcb"), status=0) == []
+
+
+@pytest.mark.parametrize(
+    ("form", "standard", "example"),
+    [("cf", "customer feedback", "thanks for the cf"), ("et al", "and all", "me et al my pals")],
+)
+def test_a_row_is_tried_on_text_that_must_stay(faults, form, standard, example):
+    use = "safe" if " " in form else "usual"
+    found = "\n".join(faults((form, standard, use, example)))
+    assert re.search(
+        rf"'{form}' changes rules/en/correct.txt, line \d+: .* gives .*{standard}", found
+    )
+
+
+def test_a_row_that_is_already_in_rules_is_tried_on_that_text_too(phrases, monkeypatch):
+    write("en/correct.txt", "the code word is tmrw\n")
+    monkeypatch.setattr("hybridnorm.contributions.trial.RULES", Path())
+    table = write("direct.tsv", "tmrw\ttomorrow\n")
+    output = phrases("check", table, "--cases", write("none.tsv", ""), status=1)
+    assert "'tmrw' changes rules/en/correct.txt, line 1" in output
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,17 @@ import click
 from hybridnorm import UserError, __version__
 from hybridnorm.errors import missing_extra
 
-COMMANDS = ("normalize", "file", "report", "vocabulary", "serve", "phrases", "train", "evaluate")
+COMMANDS = (
+    "normalize",
+    "explain",
+    "file",
+    "report",
+    "vocabulary",
+    "serve",
+    "phrases",
+    "train",
+    "evaluate",
+)
 
 
 @contextmanager
@@ -57,7 +67,9 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=_Commands, name="hybridnorm")
+@click.group(
+    cls=_Commands, name="hybridnorm", context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(__version__, prog_name="hybridnorm")
 def main() -> None:
     """Turn SMS and chat language into standard text."""

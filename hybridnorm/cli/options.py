@@ -20,7 +20,7 @@ _LANGUAGES = ", ".join([*LANGUAGES, AUTO])
 def with_normalizer_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the options of `Normalizer`, and pass its keyword arguments as the first argument."""
 
-    @click.option("--lang", help=f"{_LANGUAGES}.  [default: en, or that of --model]")
+    @click.option("-l", "--lang", help=f"{_LANGUAGES}.  [default: en, or that of --model]")
     @click.option("--style", type=click.Choice(STYLES), default=STYLES[0], show_default=True)
     @click.option("--phrases", metavar="PATH", help="Your own entries: a table or a phrasebook.")
     @click.option("--vocabulary", metavar="PATH", help="Your own terms, one a line.")

@@ -3,16 +3,21 @@
 import getpass
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import click
 
+from hybridnorm.cli.explain import reasons
 from hybridnorm.cli.paths import protect_inputs
+from hybridnorm.contributions.show import describe, find_rows
 from hybridnorm.errors import UserError
 from hybridnorm.io.delimited import new_table
+from hybridnorm.languages import LANGUAGES, code_of
+from hybridnorm.normalizer import Normalizer
 from hybridnorm.paths import RULES
 from hybridnorm.phrasebook.book import DEFAULT_PATH, STATUSES, Phrasebook, language_code
-from hybridnorm.phrasebook.entries import Entry, sift
+from hybridnorm.phrasebook.entries import Entry, plain, sift
 from hybridnorm.phrasebook.load import scan_phrases
 from hybridnorm.phrasebook.tables import format_table
 
@@ -23,10 +28,19 @@ def _login() -> str:
     return ""
 
 
+def _code(context: click.Context, _: object, tag: str | None) -> str | None:
+    """en-US is English, unless the book has entries under that very code, for a trained model."""
+    stored = Phrasebook(context.params["db"]).languages() if "db" in context.params else []
+    return tag and code_of(tag, [*LANGUAGES, *stored])
+
+
 _OUTCOMES = {"undo": "pending again", "approve": "approved", "reject": "rejected"}
 _PATH = click.Path(path_type=Path)
-_db = click.option("--db", type=_PATH, default=DEFAULT_PATH, show_default=True, help="Phrasebook.")
-_lang = click.option("--lang", default="en", show_default=True, help="A language code.")
+_db = click.option(
+    "--db", type=_PATH, default=DEFAULT_PATH, show_default=True, is_eager=True, help="Phrasebook."
+)
+_language = partial(click.option, "-l", "--lang", callback=_code)
+_lang = _language(default="en", show_default=True, help="A language code.")
 _by = click.option("--by", default=_login, metavar="NAME", help="Who.  [default: your login]")
 
 
@@ -62,7 +76,7 @@ def remove(sms: str, lang: str, db: Path) -> None:
 
 
 @command.command("list")
-@click.option("--lang", help="A language code.  [default: all]")
+@_language(help="A language code.  [default: all]")
 @_db
 def list_(lang: str | None, db: Path) -> None:
     """Print each entry: language, sms, standard, use, who added it and when."""
@@ -70,6 +84,28 @@ def list_(lang: str | None, db: Path) -> None:
     for record in Phrasebook.existing(db).records():
         if lang in (None, record["lang"]):
             click.echo("\t".join(record.values()))
+
+
+@command.command()
+@click.argument("words", metavar="FORM", nargs=-1, required=True)
+@_lang
+@_db
+def show(words: tuple[str, ...], lang: str, db: Path) -> None:
+    """Say where FORM stands in the shipped tables and in your phrasebook, and what it becomes."""
+    form = plain("FORM", " ".join(words))
+    book = Phrasebook(db) if db == DEFAULT_PATH else Phrasebook.existing(db)
+    normalizer = Normalizer(lang, phrases=book.entries(lang))
+    rows = list(find_rows(form, lang))
+    if own := book.entry(lang, form):
+        rows.insert(0, (str(db), describe(own), ""))
+    click.echo("\n".join(f"{place}: {row}" for place, row, _ in rows) or f"No table has {form!r}")
+    examples = [example for _, _, example in rows if example]
+    for text in (form, *examples):
+        result = normalizer.explain(text)
+        outcome = f"gives {result.text!r}" if result.edits else "stays"
+        click.echo(f"The message {text!r} {outcome}")
+        for line in reasons(result):
+            click.echo(f"  {line}")
 
 
 @command.command("import")
@@ -120,7 +156,7 @@ def export(output: Path | None, lang: str, db: Path) -> None:
 
 @command.command()
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=_PATH)
-@click.option("--lang", help="A language code.  [default: the folder's name, or en]")
+@_language(help="A language code.  [default: the folder's name, or en]")
 @click.option(
     "--cases", multiple=True, type=_PATH, help="Test cases.  [default: tests/cases/*.tsv]"
 )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from hybridnorm.contributions.glosses import gloss_faults
 from hybridnorm.contributions.safe import other_sense
+from hybridnorm.contributions.show import CONFUSIONS, CORRECT
 from hybridnorm.contributions.trial import try_rows
 from hybridnorm.engine import load_engine
 from hybridnorm.errors import UserError
@@ -50,7 +51,7 @@ def _check_files(files: list[Path], lang: str, cases: Sequence[Path]) -> Iterato
             if path.suffix == ".txt" and path.stem in LISTS:
                 yield from _check_list(path, lang)
                 continue
-            if path.name == GLOSSES:
+            if path.name in (GLOSSES, CORRECT, CONFUSIONS):
                 continue
             for place, entry, example in scan_table(path, lang):
                 if isinstance(entry, UserError):
@@ -72,7 +73,7 @@ def _check_files(files: list[Path], lang: str, cases: Sequence[Path]) -> Iterato
     yield from _beside_shipped(rows, files, lang)
     for place, entry in rows:
         yield from (Finding(place, message) for message in _harms(entry, model))
-    yield from map(Finding._make, try_rows(rows, examples, lang, cases))
+    yield from map(Finding._make, try_rows(rows, examples, model, cases))
 
 
 def _check_glosses(path: Path, model: Model) -> Iterator[Finding]:

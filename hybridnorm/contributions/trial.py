@@ -1,16 +1,19 @@
-"""Trying rows as a part of rules/: on their own examples, and on the test cases."""
+"""Trying rows as a part of rules/: on their examples, the test cases and correct text."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from hybridnorm.cascade import THRESHOLD
-from hybridnorm.engine import Engine, load_engine
+from hybridnorm.contributions.show import CORRECT
+from hybridnorm.engine import Engine
 from hybridnorm.errors import UserError
 from hybridnorm.io.text import read_text
 from hybridnorm.model import Model
 from hybridnorm.normalizer import STYLES
-from hybridnorm.phrasebook.entries import Entry
+from hybridnorm.paths import RULES
+from hybridnorm.phrasebook.entries import USES, Entry
 from hybridnorm.text.tokens import fold, phrase_key
 from hybridnorm.translator import Translator
 
@@ -19,22 +22,43 @@ _COLUMNS = ("lang", "style", "kind", "input", "expected")
 # The place of a row, what happened, and whether that is a fault.
 Outcome = tuple[str, str, bool]
 Rows = list[tuple[str, Entry]]
+# Gives the output for a text in a style.
+Translate = Callable[[str, str], str]
+
+
+class Case(NamedTuple):
+    place: str
+    style: str
+    text: str
+    expected: str
+    # The uses of the shipped rows that may get it wrong without a fault.
+    excused: tuple[str, ...] = ()
 
 
 def try_rows(
-    rows: Rows, examples: Mapping[str, str], lang: str, cases: Sequence[Path]
+    rows: Rows, examples: Mapping[str, str], model: Model, files: Sequence[Path]
 ) -> Iterator[Outcome]:
-    """`examples` holds the example of the row at each place."""
-    shipped = load_engine(lang)
-    new = [row for row in rows if not _is_shipped(row[1], shipped.model)]
+    """`examples` holds the example of the row at each place, and `files` the test cases."""
+    new = [row for row in rows if not _is_shipped(row[1], model)]
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        trial = shipped
+        shipped = trial = _translate_with(model)
         if new:
-            trial = Engine(shipped.model.with_entries([entry for _, entry in new], Path(scratch)))
+            trial = _translate_with(model.with_entries([entry for _, entry in new], Path(scratch)))
         for place, entry in rows:
-            if fault := _example_fault(entry, examples[place], trial):
+            if fault := _example_fault(entry, examples[place], trial, model):
                 yield place, fault, True
-        yield from _changed_cases(rows, new, shipped, trial, cases)
+        for case in _cases(files, model.language.code):
+            before, after = shipped(case.text, case.style), trial(case.text, case.style)
+            if after != before:
+                yield from _changed_by(new, case, after, model)
+            elif after != case.expected:
+                yield from _spoilt_by(rows, case, after, model)
+
+
+def _translate_with(model: Model) -> Translate:
+    engine = Engine(model)
+    translators = {style: Translator(engine, style, THRESHOLD) for style in STYLES}
+    return lambda text, style: translators[style].normalize([text])[0]
 
 
 def _is_shipped(entry: Entry, model: Model) -> bool:
@@ -46,20 +70,19 @@ def _is_shipped(entry: Entry, model: Model) -> bool:
     return entry.use == "keep" or entry.standard in rule.readings
 
 
-def _example_fault(entry: Entry, example: str, engine: Engine) -> str:
+def _example_fault(entry: Entry, example: str, translate: Translate, model: Model) -> str:
     if not example:
         return f"{entry.sms!r} is usual, so it needs an example" if entry.use == "usual" else ""
-    style = "prose" if entry.use == "prose" else "minimal"
-    (output,) = Translator(engine, style, THRESHOLD).normalize([example])
+    output = translate(example, "prose" if entry.use == "prose" else "minimal")
     if phrase_key(entry.sms) not in phrase_key(example):
         return f"the example of {entry.sms!r} does not hold it"
-    typed, written = (_spaced(text, engine.model) for text in (example, output))
+    typed, written = (_spaced(text, model) for text in (example, output))
     if entry.use == "keep":
-        kept = _spaced(entry.sms, engine.model)
+        kept = _spaced(entry.sms, model)
         acts = written.count(kept) == typed.count(kept)
     else:
-        reading = _spaced(entry.standard, engine.model)
-        form = _spaced(entry.sms, engine.model)
+        reading = _spaced(entry.standard, model)
+        form = _spaced(entry.sms, model)
         # Without spaces a reading can be a part of its form, and is then found in both texts.
         is_replaced = reading in written and written.count(form) < typed.count(form)
         acts = is_replaced or written.count(reading) > typed.count(reading)
@@ -73,31 +96,32 @@ def _spaced(text: str, model: Model) -> str:
     return "".join(f" {key} " for key in model.tokenizer(text).keys)
 
 
-def _changed_cases(
-    rows: Rows, new: Rows, shipped: Engine, trial: Engine, files: Sequence[Path]
-) -> Iterator[Outcome]:
-    model = shipped.model
-    forms = {place: _spaced(entry.sms, model) for place, entry in rows}
-    for case, style, text, expected, is_known in _cases(files, model.language.code):
-        before, after = (
-            Translator(engine, style, THRESHOLD).normalize([text])[0] for engine in (shipped, trial)
-        )
-        breaks = after != expected and not is_known
-        if after == before and not breaks:
-            continue
-        typed, written, wanted = (_spaced(each, model) for each in (text, after, expected))
-        for place, entry in new if after != before else rows:
-            # The rows of rules/ are always in force: blame those that wrote what was not expected.
-            reading = _spaced(entry.standard or entry.sms, model) if forms[place] in typed else ""
-            if reading and (after != before or written.count(reading) > wanted.count(reading)):
-                if after == expected:
-                    outcome = f"mends {case}: {text!r} gives {after!r}"
-                else:
-                    outcome = f"changes {case}: {text!r} gives {after!r}, not {expected!r}"
-                yield place, f"{entry.sms!r} {outcome}", breaks
+def _changed_by(new: Rows, case: Case, output: str, model: Model) -> Iterator[Outcome]:
+    """The new rows whose form is in a case that now gives another output."""
+    is_fault = output != case.expected and case.excused != USES
+    for place, entry in new:
+        if _spaced(entry.sms, model) in _spaced(case.text, model):
+            yield place, _describe(entry, case, output), is_fault
 
 
-def _cases(files: Sequence[Path], lang: str) -> Iterator[tuple[str, str, str, str, bool]]:
+def _spoilt_by(rows: Rows, case: Case, output: str, model: Model) -> Iterator[Outcome]:
+    """The rows of rules/ are always in force: blame those that wrote what was not expected."""
+    typed, written, wanted = (_spaced(text, model) for text in (case.text, output, case.expected))
+    for place, entry in rows:
+        if entry.use not in case.excused and _spaced(entry.sms, model) in typed:
+            reading = _spaced(entry.standard or entry.sms, model)
+            if written.count(reading) > wanted.count(reading):
+                yield place, _describe(entry, case, output), True
+
+
+def _describe(entry: Entry, case: Case, output: str) -> str:
+    outcome = f"{case.place}: {case.text!r} gives {output!r}"
+    if output == case.expected:
+        return f"{entry.sms!r} mends {outcome}"
+    return f"{entry.sms!r} changes {outcome}, not {case.expected!r}"
+
+
+def _cases(files: Sequence[Path], lang: str) -> Iterator[Case]:
     for path in files:
         for number, line in enumerate(read_text(path).split("\n"), 1):
             cells = line.split("\t")
@@ -106,4 +130,7 @@ def _cases(files: Sequence[Path], lang: str) -> Iterator[tuple[str, str, str, st
             place = f"{path}, line {number}"
             if len(cells) < len(_COLUMNS) or cells[1] not in STYLES:
                 raise UserError(f"{place}: a test case has the columns {', '.join(_COLUMNS)}")
-            yield place, cells[1], cells[3], cells[4], "fail" in path.stem
+            yield Case(place, cells[1], cells[3], cells[4], USES if "fail" in path.stem else ())
+    for number, line in enumerate(read_text(RULES / lang / CORRECT).splitlines(), 1):
+        # A shipped context row only offers a reading: choosing it wrongly is the model's mistake.
+        yield Case(f"rules/{lang}/{CORRECT}, line {number}", "minimal", line, line, ("context",))
