@@ -32,7 +32,7 @@ class BuildAndCompile(build_py):
 
     def compile_language(self, lang: str) -> None:
         """The package that was just built compiles itself."""
-        code = f"from hybridnorm.engine import load_engine; load_engine({lang!r})"
+        code = f"from hybridnorm.engine.loading import load_engine; load_engine({lang!r})"
         subprocess.run([sys.executable, "-B", "-c", code], cwd=self.build_lib, check=True)
         # Only compiling reads these two, and they are a sixth of the package.
         for name in ("lexicon.json.xz", "bigrams.npz.xz"):
@@ -47,7 +47,7 @@ setup(
     packages=find_packages(include=["hybridnorm*"]) + [f"hybridnorm.{name}" for name in FOLDERS],
     package_dir={f"hybridnorm.{name}": name for name in FOLDERS},
     package_data={
-        "hybridnorm": ["py.typed", "server/*.json"],
+        "hybridnorm": ["py.typed", "server/*.json", "training/recipes/*.toml"],
         "hybridnorm.data": ["detection.*", *of_languages("model.json", "*.xz")],
         "hybridnorm.rules": of_languages("*.tsv", "*.txt"),
         "hybridnorm.web": ["*.*", "*/*"],

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import click
 
 from hybridnorm import Normalizer
-from hybridnorm.cascade import SAFE
-from hybridnorm.engine import load_engine
+from hybridnorm.engine.cascade import SAFE
+from hybridnorm.engine.loading import load_engine
 from hybridnorm.evaluation import Report, evaluate
 from hybridnorm.io.pairs import read_pairs
 from hybridnorm.languages import Language, language_of
@@ -170,7 +170,7 @@ def calibration(corpora: Path) -> None:
 
 
 def _proposers(word: Wrong, lang: str) -> list[str]:
-    analyser, key = load_engine(lang).analyser(), fold(word.word)
+    analyser, key = load_engine(lang).cascade.analyser(), fold(word.word)
     rule = analyser.rules.get(key)
     ruled = rule.readings if rule else ()
     proposals = {"rules": map(fold, ruled), "learned table": analyser.labels.counts.get(key, ())}

@@ -32,16 +32,16 @@ from rapidfuzz.distance import OSA, JaroWinkler, Levenshtein
 from sklearn.ensemble import RandomForestRegressor
 
 from hybridnorm import Normalizer
-from hybridnorm.candidates.search import symspell
-from hybridnorm.cascade import Cascade
-from hybridnorm.engine import load_engine
+from hybridnorm.engine.candidates.search import symspell
+from hybridnorm.engine.cascade import Cascade
+from hybridnorm.engine.features import parts_of
+from hybridnorm.engine.loading import load_engine
 from hybridnorm.evaluation import evaluate
 from hybridnorm.io.pairs import read_pairs
 from hybridnorm.model import Model
 from hybridnorm.model.bigrams import EDGE
 from hybridnorm.model.rules import read_rules
 from hybridnorm.paths import RULES
-from hybridnorm.ranking.features import parts_of
 from hybridnorm.text.changes import Change
 from hybridnorm.text.phrases import PhraseTable
 from hybridnorm.text.spelling import DISTANCE, unstretched

@@ -12,7 +12,7 @@ import click
 from accuracy import CORPORA, MESSAGES, labelled, table
 
 from hybridnorm import Normalizer
-from hybridnorm.engine import load_engine
+from hybridnorm.engine.loading import load_engine
 from hybridnorm.evaluation import harmful_edits, read_spans, words
 from hybridnorm.text.tokens import fold, phrase_key
 from hybridnorm.training.corpus import lines_for, read_lines
@@ -108,12 +108,12 @@ class Bench:
         for _ in range(NAMES):
             line = sentences.fill(random.choice(frames), ShortNames(), normalizer.tokenizer)
             message = line.labelled.message
-            spans = [message.span(i, i + 1) for i in line.entities]
+            spans = [message.span(i, i + 1) for i in line.marked]
             seen += len(spans)
             for edit in harmful_edits(normalizer, case(message.text), spans):
                 changed += 1
-                if case is str:
-                    self.show(f"{lang} name", message.text, edit)
+                if case is not str.upper:
+                    self.show(f"{lang} name", case(message.text), edit)
         return 1e4 * changed / seen
 
     def kinds(self):

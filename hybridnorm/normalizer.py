@@ -7,21 +7,27 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from hybridnorm import arguments
 from hybridnorm.batches import batches, is_stored
-from hybridnorm.cascade import THRESHOLD
 from hybridnorm.conversations import languages_in, may_be_chat, merged
 from hybridnorm.detection import Detector, shipped_detector
-from hybridnorm.engine import installed_languages, load_engine
+from hybridnorm.engine import THRESHOLD, Engine
+from hybridnorm.engine.loading import installed_languages, load_engine
+from hybridnorm.engine.suggestions import suggest
 from hybridnorm.errors import UserError
+from hybridnorm.glosses import GLOSSES, Glossary
 from hybridnorm.languages import DEFAULT_LANGUAGE, LANGUAGES, code_of
+from hybridnorm.model import Model
+from hybridnorm.paths import RULES
 from hybridnorm.phrasebook.entries import EntriesByLanguage
-from hybridnorm.suggestions import suggest
-from hybridnorm.text.edits import Result, Suggestion
-from hybridnorm.text.tokens import Tokenizer
-from hybridnorm.translator import Translator
+from hybridnorm.text.changes import Change, to_edits
+from hybridnorm.text.edits import Edit, Result, Suggestion, apply, splice
+from hybridnorm.text.tokens import Message, Tokenizer, phrase_key
+
+if TYPE_CHECKING:
+    from hybridnorm.prose.style import Prose
 
 STYLES = ("minimal", "prose")
 AUTO = "auto"
@@ -77,9 +83,9 @@ class Normalizer:
             {code: arguments.entries(phrases, code) + kept for code in languages}
         )
         self._terms = arguments.terms(vocabulary, self.lang)
-        self._translators: dict[str, Translator] = {}
+        self._engines: dict[str, Engine] = {}
         if lang != AUTO:
-            self._translator(self.lang)
+            self.engine(self.lang)
 
     def __reduce__(self) -> tuple:
         # The model stays behind: another process opens its own.
@@ -88,7 +94,7 @@ class Normalizer:
 
     @property
     def tokenizer(self) -> Tokenizer:
-        return self._translator(DEFAULT_LANGUAGE if self.lang == AUTO else self.lang).tokenizer
+        return self.engine(DEFAULT_LANGUAGE if self.lang == AUTO else self.lang).model.tokenizer
 
     @cached_property
     def detector(self) -> Detector:
@@ -99,15 +105,15 @@ class Normalizer:
     @property
     def signature(self) -> str:
         """Names the exact files of the model, for reports."""
-        files = [self._translator(lang).engine.model.manifest.files for lang in self._entries]
+        files = [self.engine(lang).model.manifest.files for lang in self._entries]
         return f"{self.lang}-{zlib.crc32(repr(files).encode()):08x}"
 
     def normalize(self, text: str) -> str:
         _checked(text)
         if self.lang == AUTO and may_be_chat(text):
             return self._normalize_batch([text])[0]
-        translator = self._translator_for(text)
-        return translator.normalize([text])[0] if translator else text
+        engine = self._engine_for(text)
+        return self._normalize_in(engine, [text])[0] if engine else text
 
     def explain(self, text: str) -> Result:
         """The normalised text, with the edits that give it."""
@@ -124,8 +130,12 @@ class Normalizer:
     def normalize_tokens(self, tokens: Iterable[str]) -> list[str]:
         """A string for each token. A split holds a space; a merge leaves "" in later tokens."""
         tokens = arguments.strings("tokens", tokens)
-        translator = self._translator_for(_checked(" ".join(tokens)))
-        return translator.normalize_tokens(tokens) if translator else tokens
+        engine = self._engine_for(_checked(" ".join(tokens)))
+        if engine is None:
+            return tokens
+        message, starts = engine.model.tokenizer.presplit(tokens)
+        edits, _ = self._edits(message, engine.run([message])[0], engine.model)
+        return splice(tokens, starts, edits, engine.model.language.spaced)
 
     def suggest(
         self, word: str, before: str = "", after: str = "", n: int = 10
@@ -134,17 +144,34 @@ class Normalizer:
         for text in (word, before, after):
             _checked(text)
         arguments.expect("n", n, int, "a whole number")
-        translator = self._translator_for(f"{before} {word} {after}")
-        if translator is None:
-            return []
-        return suggest(word, before, after, translator.cascade, translator.overrides)[: max(n, 0)]
+        engine = self._engine_for(f"{before} {word} {after}")
+        return suggest(word, before, after, engine)[: max(n, 0)] if engine else []
+
+    def engine(self, lang: str) -> Engine:
+        """With this Normalizer's options. "auto" loads only the models that it uses."""
+        if lang not in self._engines:
+            self.use(load_engine(lang, self._folder if lang == self._trained else None))
+        return self._engines[lang]
+
+    def use(self, engine: Engine) -> None:
+        """Read its language with this engine, and with this Normalizer's options."""
+        lang = engine.model.language.code
+        phrases = dict.fromkeys(map(phrase_key, self._terms), "")
+        entries = (e for e in self._entries[lang] if e.use != "prose" or self.style == "prose")
+        phrases |= {entry.sms: entry.standard for entry in entries}
+        options = phrases, self._patterns, self._terms, self.threshold
+        self._engines[lang] = engine.with_options(*options)
+
+    def _engine_for(self, text: str) -> Engine | None:
+        lang = self.detector.detect(text) if self.lang == AUTO else self.lang
+        return self.engine(lang) if lang is not None and lang in self._entries else None
 
     def _normalize_batch(self, values: list[Any]) -> list[Any]:
         answers = list(values)
         present = [i for i, value in enumerate(values) if isinstance(value, str)]
-        groups, mixed = self._by_translator(values, present)
-        for translator, places in groups.items():
-            found = translator.normalize([values[i] for i in places])
+        groups, mixed = self._by_engine(values, present)
+        for engine, places in groups.items():
+            found = self._normalize_in(engine, [values[i] for i in places])
             for i, text in zip(places, found, strict=True):
                 answers[i] = text
         for i, result in mixed.items():
@@ -152,41 +179,71 @@ class Normalizer:
         return answers
 
     def _explain_batch(self, texts: list[str]) -> list[Result]:
-        groups, answers = self._by_translator(texts, range(len(texts)))
-        for translator, places in groups.items():
-            answers.update(zip(places, translator.explain([texts[i] for i in places]), strict=True))
+        groups, answers = self._by_engine(texts, range(len(texts)))
+        for engine, places in groups.items():
+            found = self._explain_in(engine, [texts[i] for i in places])
+            answers.update(zip(places, found, strict=True))
         return [answers[i] for i in range(len(texts))]
 
-    def _by_translator(
+    def _by_engine(
         self, texts: list[Any], places: Sequence[int]
-    ) -> tuple[Mapping[Translator, Sequence[int]], dict[int, Result]]:
+    ) -> tuple[Mapping[Engine, Sequence[int]], dict[int, Result]]:
         """The places of the texts in each language, and the results of those in several or none."""
         if self.lang != AUTO:
-            return {self._translator(self.lang): places}, {}
-        groups: dict[Translator, list[int]] = defaultdict(list)
+            return {self.engine(self.lang): places}, {}
+        groups: dict[Engine, list[int]] = defaultdict(list)
         results = {}
         for i in places:
             text = texts[i]
             stretches = languages_in(text, self.detector)
             ours = [lang for lang in stretches if lang and lang in self._entries]
             if len(ours) == len(stretches) == 1:
-                groups[self._translator(ours[0])].append(i)
+                groups[self.engine(ours[0])].append(i)
             else:
-                readings = [(self._translator(x).explain([text])[0], stretches[x]) for x in ours]
+                readings = [
+                    (self._explain_in(self.engine(x), [text])[0], stretches[x]) for x in ours
+                ]
                 results[i] = merged(text, readings)
         return groups, results
 
-    def _translator_for(self, text: str) -> Translator | None:
-        lang = self.detector.detect(text) if self.lang == AUTO else self.lang
-        return self._translator(lang) if lang is not None and lang in self._entries else None
+    def _normalize_in(self, engine: Engine, texts: list[str]) -> list[str]:
+        messages, answers = list(map(engine.model.tokenizer, texts)), list(texts)
+        for n, changes in enumerate(engine.run(messages)):
+            if changes or self.style == "prose":
+                edits, _ = self._edits(messages[n], changes, engine.model)
+                answers[n] = apply(texts[n], edits)
+        return answers
 
-    def _translator(self, lang: str) -> Translator:
-        """Made when first needed, so that "auto" loads only the models that it uses."""
-        if lang not in self._translators:
-            options = self.style, self.threshold, self._entries[lang], self._patterns, self._terms
-            folder = self._folder if lang == self._trained else None
-            self._translators[lang] = Translator(load_engine(lang, folder), *options)
-        return self._translators[lang]
+    def _explain_in(self, engine: Engine, texts: list[str]) -> list[Result]:
+        model, results = engine.model, []
+        messages = list(map(model.tokenizer, texts))
+        for message, changes in zip(messages, engine.run(messages), strict=True):
+            edits, doubts = self._edits(message, changes, model)
+            text, lang = apply(message.text, edits), model.language.code
+            glosses, unknown = _glossary(model).find(message), engine.unknown(message, changes)
+            results.append(Result(text, edits, doubts, lang, glosses, unknown))
+        return results
+
+    def _edits(
+        self, message: Message, changes: list[Change], model: Model
+    ) -> tuple[list[Edit], list[Edit]]:
+        """The edits and the doubts, in this Normalizer's style."""
+        edits, doubts = to_edits(message, changes, model.language) if changes else ([], [])
+        if self.style == "prose":
+            return _prose(model).polish(message, changes, edits, doubts)
+        return edits, doubts
+
+
+@lru_cache(maxsize=8)
+def _prose(model: Model) -> "Prose":
+    from hybridnorm.prose.style import Prose  # slow to import, and most runs never need it
+
+    return Prose(model)
+
+
+@lru_cache(maxsize=8)
+def _glossary(model: Model) -> Glossary:
+    return Glossary(RULES / model.language.code / GLOSSES, model.tokenizer)
 
 
 def normalize(text: str, lang: str = DEFAULT_LANGUAGE, style: str = "minimal") -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from hybridnorm.engine import installed_languages, load_engine
+from hybridnorm.engine.loading import installed_languages, load_engine
 
 # A run in the background inherits an ignored Ctrl-C, and would pass it on to the commands it tests.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -1,8 +1,8 @@
 import pytest
 
 from hybridnorm import Normalizer
-from hybridnorm.candidates import affixes, rewrite, search
-from hybridnorm.engine import load_engine
+from hybridnorm.engine.candidates import affixes, rewrite, search
+from hybridnorm.engine.loading import load_engine
 from hybridnorm.languages import language_of
 
 
@@ -30,7 +30,7 @@ from hybridnorm.languages import language_of
     ],
 )
 def test_a_source_proposes_the_reading(lang, source, word, reading):
-    assert reading in load_engine(lang).analyser().sources(word)[source]
+    assert reading in load_engine(lang).cascade.analyser().sources(word)[source]
 
 
 def test_rewrites_carry_over_to_new_words():
@@ -67,7 +67,7 @@ def test_a_thai_phrase_is_shared_out_among_its_tokens():
 
 @pytest.mark.parametrize("word", ["enaknya", "hilangkan", "munculkan"])
 def test_a_standard_stem_with_only_a_suffix_is_not_searched(word):
-    assert not load_engine("id").analyser().is_open(word)
+    assert not load_engine("id").cascade.analyser().is_open(word)
 
 
 @pytest.mark.parametrize(

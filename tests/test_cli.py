@@ -186,5 +186,5 @@ def test_every_command_and_option_is_documented(name, command):
 def test_short_options(name, command):
     short, long = (CliRunner().invoke(main, f"{name} {flag}").output for flag in ("-h", "--help"))
     assert short == long and short.startswith("Usage:")
-    if name != "train" and any(option.name == "lang" for option in command.params):
+    if any(option.name == "lang" for option in command.params):
         assert "-l, --lang" in short

@@ -1,6 +1,6 @@
 """Labels of several files, in a language whose dictionary does not settle what is standard."""
 
-from hybridnorm.engine import load_engine
+from hybridnorm.engine.loading import load_engine
 from hybridnorm.training.convention import conform
 from hybridnorm.training.labelled import unchanged
 

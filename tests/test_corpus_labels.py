@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from hybridnorm.engine import load_engine
+from hybridnorm import UserError
+from hybridnorm.engine.loading import load_engine
 from hybridnorm.paths import RULES
 from hybridnorm.training.corpus import fingerprint, lines_for
 from hybridnorm.training.corpus_labels import labelled_lines, with_changes
@@ -44,3 +45,13 @@ def test_the_shipped_rows_are_well_formed(path):
     _, *rows = path.read_text(encoding="utf-8").splitlines()
     assert rows
     assert [line for line in rows if not row.fullmatch(line)] == []
+
+
+def test_labels_that_match_no_line_are_an_error(tmp_path):
+    corpus, table = tmp_path / "noisy" / "chat.txt", tmp_path / "labels" / "noisy-chat.tsv"
+    corpus.parent.mkdir()
+    table.parent.mkdir()
+    corpus.write_text("teh end\n")
+    table.write_text(f"{fingerprint('teh end'):08x}\n{fingerprint('another edition'):08x}\n")
+    with pytest.raises(UserError, match="1 of the 2 labels for .*chat.txt match none"):
+        list(labelled_lines(tmp_path, tmp_path, load_engine("en").model.tokenizer))

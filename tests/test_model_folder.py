@@ -42,10 +42,12 @@ def test_a_model_of_another_language(folder):
         Normalizer("fr", model=folder)
 
 
-@pytest.mark.parametrize("name", ["lexicon.sqlite", "rules.sqlite", "bigrams.rights.npy"])
+@pytest.mark.parametrize(
+    "name", ["lexemes.bytes.npy", "rules.sqlite", "bigrams.pairs.npy", "words.bytes.npy"]
+)
 def test_a_compiled_file_that_was_cut_short_is_rebuilt(folder, run, name):
     assert run("normalize", "--model", folder, "kelo").stdout == b"quelo\n"
-    (path,) = folder.glob(f"compiled/*/{name}")
+    (path,) = folder.rglob(name)
     whole = path.read_bytes()
     path.write_bytes(whole[: len(whole) // 2])
     assert run("normalize", "--model", folder, "kelo").stdout == b"quelo\n"
@@ -75,6 +77,27 @@ def test_a_format_1_model_weighs_as_its_release_did(tmp_path):
     edits = normalizer.explain("Kelo. Fardna. Gulpe. Trsl. Vnc. Quimo. Mtro. Sel.").edits
     released = [0.999, 0.996, 0.994, 0.995, 0.546, 0.998]
     assert [edit.confidence for edit in edits] == pytest.approx(released, abs=0.002)
+
+
+def test_a_format_2_model_weighs_as_its_release_did(tmp_path):
+    folder = shutil.copytree(FIXTURES / "model-2.0", tmp_path / "m")
+    released = {
+        "Kelo prnd gulpeno!": [("Quelo", 0.999), ("parondo", 0.989)],
+        "belisco b gulpeno slvt": [("fardina", 0.88), ("selvita", 0.997)],
+        "quelo b quima kima": [("belisco", 0.611), ("quima", 0.989)],
+        "montaro b fardina vv": [("belisco", 0.999), ("vencura", 0.98)],
+    }
+    for text, expected in released.items():
+        edits = Normalizer(model=folder).explain(text).edits
+        assert [edit.replacement for edit in edits] == [text for text, _ in expected]
+        assert [e.confidence for e in edits] == pytest.approx([p for _, p in expected], abs=0.002)
+
+
+@pytest.mark.parametrize("release", ["model-1.0", "model-2.0"])
+def test_the_model_of_an_earlier_release_mends_toward_a_users_term(tmp_path, release):
+    folder = shutil.copytree(FIXTURES / release, tmp_path / "model")
+    normalizer = Normalizer(model=folder, vocabulary=["Zentrio"])
+    assert normalizer.normalize("gulpeno zentiro") == "gulpeno Zentrio"
 
 
 def test_a_missing_extra_names_its_install_command(run, tmp_path):

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from hybridnorm import Normalizer, normalize
-from hybridnorm.engine import load_engine
+from hybridnorm.engine.loading import load_engine
 from hybridnorm.text.edits import Edit, Suggestion
 
 CHANGED = [

@@ -3,8 +3,8 @@ import random
 import pytest
 from symspellpy import SymSpell, Verbosity
 
-from hybridnorm.candidates import search
-from hybridnorm.engine import load_engine
+from hybridnorm.engine.candidates import search
+from hybridnorm.engine.loading import load_engine
 from hybridnorm.text import spelling
 
 

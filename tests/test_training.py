@@ -13,7 +13,7 @@ from optional import require
 
 from hybridnorm import Normalizer
 from hybridnorm.cli import main
-from hybridnorm.engine import load_engine
+from hybridnorm.engine.loading import load_engine
 from hybridnorm.evaluation import Outcome
 from hybridnorm.languages import language_of
 from hybridnorm.model.folder import checksums, read_json, read_manifest

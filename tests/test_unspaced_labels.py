@@ -2,7 +2,7 @@
 
 import pytest
 
-from hybridnorm.engine import load_engine
+from hybridnorm.engine.loading import load_engine
 from hybridnorm.training.labelled import read_messages
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hybridnorm.candidates.neighbours import listed, unpack
+from hybridnorm.engine.candidates.neighbours import listed, unpack
 from hybridnorm.languages import language_of
 from hybridnorm.model.lexicon import RARE, UNKNOWN, Lexeme
 from hybridnorm.paths import RULES

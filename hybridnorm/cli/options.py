@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from hybridnorm.arguments import read_list
-from hybridnorm.cascade import THRESHOLD
+from hybridnorm.engine import THRESHOLD
 from hybridnorm.errors import UserError
 from hybridnorm.languages import LANGUAGES
 from hybridnorm.normalizer import AUTO, STYLES, Normalizer

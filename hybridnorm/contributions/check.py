@@ -8,7 +8,7 @@ from hybridnorm.contributions.glosses import gloss_faults
 from hybridnorm.contributions.safe import other_sense
 from hybridnorm.contributions.show import CONFUSIONS, CORRECT
 from hybridnorm.contributions.trial import try_rows
-from hybridnorm.engine import load_engine
+from hybridnorm.engine.loading import load_engine
 from hybridnorm.errors import UserError
 from hybridnorm.glosses import GLOSSES
 from hybridnorm.io.text import read_text

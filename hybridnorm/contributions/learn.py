@@ -4,7 +4,7 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from hybridnorm.engine import load_engine
+from hybridnorm.engine.loading import load_engine
 from hybridnorm.errors import UserError
 from hybridnorm.normalizer import Normalizer
 from hybridnorm.phrasebook.entries import WEIGHED, Entry, make_entry

@@ -5,17 +5,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from hybridnorm.cascade import THRESHOLD
 from hybridnorm.contributions.show import CORRECT
 from hybridnorm.engine import Engine
+from hybridnorm.engine.loading import open_cascade
 from hybridnorm.errors import UserError
 from hybridnorm.io.text import read_text
 from hybridnorm.model import Model
-from hybridnorm.normalizer import STYLES
+from hybridnorm.normalizer import STYLES, Normalizer
 from hybridnorm.paths import RULES
 from hybridnorm.phrasebook.entries import USES, Entry
 from hybridnorm.text.tokens import fold, phrase_key
-from hybridnorm.translator import Translator
 
 _COLUMNS = ("lang", "style", "kind", "input", "expected")
 
@@ -56,9 +55,11 @@ def try_rows(
 
 
 def _translate_with(model: Model) -> Translate:
-    engine = Engine(model)
-    translators = {style: Translator(engine, style, THRESHOLD) for style in STYLES}
-    return lambda text, style: translators[style].normalize([text])[0]
+    normalizers = {style: Normalizer(model.language.code, style) for style in STYLES}
+    engine = Engine(open_cascade(model))
+    for normalizer in normalizers.values():
+        normalizer.use(engine)
+    return lambda text, style: normalizers[style].normalize(text)
 
 
 def _is_shipped(entry: Entry, model: Model) -> bool:

@@ -22,5 +22,6 @@ LANGUAGE = Language(
     thorough=False,
     dictionary="scowl",
     misspellings="codespell_lib",
+    pronouns=("he", "she", "him"),
     locales=("en_US", "en_GB", "en_IN", "en_CA", "en_AU"),
 )

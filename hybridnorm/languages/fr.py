@@ -18,9 +18,14 @@ LANGUAGE = Language(
     plurals=("s", "x"),
     elisions=_ELISIONS,
     elides_before="aeiouyhœ",
+    inflections=(
+        (r"(?<=\w{5}[ei]r)(?:a[is]?|on[st]|ez|ai[st]|ions|iez|aient)$", ""),
+        (r"(?<=\w{6})(?:èrent|aient|assent|âmes|ât|ions|iez|ées|és)$", "er"),
+    ),
     homophones=True,
     # Not the silent endings of gender and number: agreement is grammar, and stays.
     alike_endings=(("er", "é", "ez"), ("ais", "ait")),
     dictionary="fr_FR",
+    pronouns=("elle",),
     locales=("fr_FR", "fr_CA", "fr_CH"),
 )

@@ -15,6 +15,7 @@ LANGUAGE = Language(
         # A suffix can also stand alone, as in an order: tingkatkan.
         "",
         *("di", "ke", "se", "ber", "ter", "per", "diper", "memper"),
+        *("antar", "pra", "pasca", "non", "anti", "multi", "sub", "swa"),
         *(prefix + nasal for prefix in ("me", "pe") for nasal in _NASALS),
     ),
     suffixes=("kan", "an", "i", "nya"),
@@ -44,9 +45,11 @@ LANGUAGE = Language(
     ),
     # Speech also turns the last a of a stem into e (injek, dateng).
     informal_stems=((r"e(?=[^aeiou]{1,2}(?:in|kan|i|nya)?$)", "a"),),
+    loose_affixes=("di", "ke", "ber", "ter", "se", "nya", "ku", "mu", "lah", "kah", "kan"),
     doubling="2²",
     thorough=False,
     dictionary="id_ID",
     loose_dictionary=True,
+    pronouns=("dia", "ia"),
     locales=("id_ID",),
 )

@@ -58,10 +58,16 @@ class Language(NamedTuple):
     # Affixes that derive more words than a dictionary lists. In "mem:p", mem replaces a first p.
     prefixes: tuple[str, ...] = ()
     suffixes: tuple[str, ...] = ()
+    # Each turns a regular form of a verb, of which the word lists lack many, into its infinitive.
+    inflections: Substitutions = ()
+    # Words of politeness, of which one is never turned into another.
+    particles: tuple[str, ...] = ()
     # Each turns an informal part of a word into a standard one; one of each kind may apply.
     informal_prefixes: Substitutions = ()
     informal_stems: Substitutions = ()
     informal_suffixes: Substitutions = ()
+    # Affixes that are often typed apart from their word (di kirim).
+    loose_affixes: tuple[str, ...] = ()
     # Characters that double the word before them (teman2).
     doubling: str = ""
 
@@ -82,5 +88,7 @@ class Language(NamedTuple):
     loose_dictionary: bool = False
     # A package with a list of common misspellings.
     misspellings: str = ""
+    # Pronouns in whose place a person's name could stand.
+    pronouns: tuple[str, ...] = ()
     # Faker's locales for the addresses in messages of this language.
     locales: tuple[str, ...] = ()

@@ -47,6 +47,7 @@ LANGUAGE = Language(
         (f"([าำะ])({_TONE_MARK})", r"\2\1"),
         ("ๆๆ+", "ๆ"),
     ),
+    particles=("ค่ะ", "คะ", "ครับ", "จ้ะ", "จ๊ะ"),
     near_sounds=True,
     dictionary="pythainlp",
     loose_dictionary=True,

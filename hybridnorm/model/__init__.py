@@ -48,7 +48,9 @@ class Model:
         # A shipped model follows rules/, which contributors edit. Any other holds its own copy.
         self._follows_rules = self.has_rules and "rules.json.xz" not in manifest.files
         edition = self._follows_rules and rules_checksum(RULES / manifest.lang)
-        compiled = derive(folder, "rules", (manifest.files, edition), self._compile_rules)
+        # What all that is derived from the rules depends on.
+        self.sources = manifest.files, edition
+        compiled = derive(folder, "rules", self.sources, self._compile_rules)
         self.rules = Rules(compiled, self.language.spaced)
 
     def _compile_lexicon(self, compiled: Path) -> None:

@@ -1,4 +1,4 @@
-"""Deriving the SQLite file, the indexes and the arrays that make a model quick to open."""
+"""Deriving the lists, the indexes and the arrays that make a model quick to open."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -8,10 +8,9 @@ from symspellpy import SymSpell
 from hybridnorm.languages import Language
 from hybridnorm.model.arrays import write_mappable
 from hybridnorm.model.bigrams import expand
-from hybridnorm.model.database import lists, write_database
 from hybridnorm.model.folder import read_arrays, read_json
-from hybridnorm.model.index import DeleteIndex, KeyIndex
-from hybridnorm.model.lexicon import Lexeme
+from hybridnorm.model.index import DeleteIndex, KeyIndex, LineIndex
+from hybridnorm.model.lexicon import Lexeme, to_line
 from hybridnorm.text import sound, spelling
 
 # How many of the commonest words one key of each kind proposes.
@@ -24,17 +23,19 @@ def compile_lexicon(folder: Path, language: Language, compiled: Path) -> None:
     targets = [lexemes[i] for i in stored["targets"]]
     ranks = {target.word: rank for rank, target in enumerate(targets)}
     trigrams = stored["trigrams"]
-    long_lists = lists(
-        targets=ranks,
-        letters=stored["sounds"],
-        phones=stored["sounds"].values(),
-        unaccented=stored["accents"],
-        accented=stored["accents"].values(),
-        trigrams=trigrams,
-        in_words=(str(in_words) for in_words, _ in trigrams.values()),
-        in_names=(str(in_names) for _, in_names in trigrams.values()),
-    )
-    write_database(compiled / "lexicon.sqlite", {"words": (Lexeme._fields, lexemes), **long_lists})
+    lists = {
+        "targets": ranks,
+        "letters": stored["sounds"],
+        "phones": stored["sounds"].values(),
+        "unaccented": stored["accents"],
+        "accented": stored["accents"].values(),
+        "trigrams": trigrams,
+        "in_words": (str(in_words) for in_words, _ in trigrams.values()),
+        "in_names": (str(in_names) for _, in_names in trigrams.values()),
+    }
+    for name, items in lists.items():
+        (compiled / f"{name}.txt").write_bytes("\n".join(items).encode())
+    write_mappable(compiled, "lexemes", LineIndex.build(list(map(to_line, lexemes))))
     write_mappable(compiled, "deletes", DeleteIndex.build(_deletes(targets), ranks))
     write_mappable(compiled, "similar", KeyIndex.build(_similar(targets, language), ranks))
     write_mappable(compiled, "bigrams", expand(read_arrays(folder, "bigrams")))

@@ -12,7 +12,7 @@ import numpy as np
 
 from hybridnorm.errors import UserError
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "model.json"
 _FILE_NAME = re.compile(r"\w+\.(json|npz)\.xz")
 

@@ -1,7 +1,6 @@
-"""Two compact indexes from a text key to the words filed under it, as arrays that can be mapped.
+"""Compact indexes by a text key, as arrays that can be mapped.
 
-Neither stores its keys. Part of a key's hash picks a bucket, and another part, its tag, is
-searched for in that bucket.
+Part of a key's hash picks a bucket, and another part, its tag, is searched for in that bucket.
 """
 
 from bisect import bisect_left
@@ -42,12 +41,6 @@ class _Index:
         self._starts, self._tags = arrays["starts"].data, arrays["tags"].data
         self._words, self._targets = arrays["words"].data, targets
 
-    def _ranks(self, bucket: int, tag: int, stop_tag: int) -> Sequence[int]:
-        """The words of a bucket whose tags are in range(tag, stop_tag)."""
-        end = self._starts[bucket + 1]
-        start = bisect_left(self._tags, tag, self._starts[bucket], end)
-        return self._words[start : bisect_left(self._tags, stop_tag, start, end)]
-
 
 class DeleteIndex(_Index):
     """SymSpell's deletes. Their tags are one byte, since each word's distance is checked anyway.
@@ -68,12 +61,15 @@ class DeleteIndex(_Index):
 
     def find(self, word: str, distance: int) -> list[str]:
         """Every word within one or two edits, and some others, commonest first."""
+        starts, tags, words = self._starts, self._tags, self._words
         ranks: set[int] = set()
-        for delete in deletes(word, distance):
-            tag, bucket = divmod(crc32(delete.encode()), BUCKETS)
-            tag = tag % self._TAGS * 2
-            ranks.update(self._ranks(bucket, tag, tag + distance))
-        return [self._targets[rank] for rank in sorted(ranks)]
+        for hashed in map(crc32, map(str.encode, deletes(word, distance))):
+            bucket, tag = hashed % BUCKETS, hashed // BUCKETS % self._TAGS * 2
+            end = starts[bucket + 1]
+            start = bisect_left(tags, tag, starts[bucket], end)
+            if start < end and tags[start] < tag + distance:
+                ranks.update(words[start : bisect_left(tags, tag + distance, start, end)])
+        return list(map(self._targets.__getitem__, sorted(ranks)))
 
 
 class KeyIndex(_Index):
@@ -88,5 +84,66 @@ class KeyIndex(_Index):
         ranks: list[int] = []
         for key in keys:
             tag, bucket = divmod(crc32(key.encode()), BUCKETS)
-            ranks += self._ranks(bucket, tag, tag + 1)
+            end = self._starts[bucket + 1]
+            start = bisect_left(self._tags, tag, self._starts[bucket], end)
+            ranks += self._words[start : bisect_left(self._tags, tag + 1, start, end)]
         return [self._targets[rank] for rank in ranks]
+
+
+class RowIndex:
+    """Rows of bytes. Each starts with its key, so that a look-up is exact."""
+
+    @staticmethod
+    def build(rows: Mapping[str, bytes]) -> Arrays:
+        hashes = np.array([crc32(key.encode()) for key in rows], np.uint32)
+        order = np.argsort(hashes % BUCKETS, stable=True)
+        keyed = [f"{key}\t".encode() + row for key, row in rows.items()]
+        keyed = [keyed[n] for n in order]
+        return {
+            "starts": bucket_starts(hashes % BUCKETS),
+            "hashes": hashes[order],
+            "offsets": np.cumsum([0, *map(len, keyed)], dtype=np.uint32),
+            "bytes": np.frombuffer(b"".join(keyed), np.uint8),
+        }
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._starts, self._hashes = arrays["starts"].data, arrays["hashes"].data
+        self._offsets, self._bytes = arrays["offsets"].data, arrays["bytes"].data
+
+    def get(self, key: str) -> bytes | None:
+        encoded = key.encode("utf-8", "surrogatepass")
+        wanted = crc32(encoded)
+        bucket = wanted % BUCKETS
+        for n in range(self._starts[bucket], self._starts[bucket + 1]):
+            if self._hashes[n] == wanted:
+                row = self._bytes[self._offsets[n] : self._offsets[n + 1]].tobytes()
+                found, _, row = row.partition(b"\t")
+                if found == encoded:
+                    return row
+        return None
+
+
+class LineIndex:
+    """Lines of text, each of which opens with its key, up to any tab."""
+
+    @staticmethod
+    def build(lines: Sequence[str]) -> Arrays:
+        buckets: list[list[str]] = [[] for _ in range(BUCKETS)]
+        for line in lines:
+            buckets[crc32(line.partition("\t")[0].encode()) % BUCKETS].append(f"\n{line}\t")
+        encoded = ["".join(bucket).encode() for bucket in buckets]
+        starts = np.cumsum([0, *map(len, encoded)], dtype=np.uint32)
+        return {"starts": starts, "bytes": np.frombuffer(b"".join(encoded), np.uint8)}
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._starts, self._bytes = arrays["starts"].data, arrays["bytes"].data
+
+    def get(self, key: str) -> str:
+        encoded = key.encode("utf-8", "surrogatepass")
+        bucket = crc32(encoded) % BUCKETS
+        lines = self._bytes[self._starts[bucket] : self._starts[bucket + 1]].tobytes()
+        start = lines.find(b"\n%b\t" % encoded)
+        return lines[start + 1 :].partition(b"\n")[0].decode() if start >= 0 else ""
+
+    def lines(self) -> list[str]:
+        return self._bytes.tobytes().decode().split("\n")[1:]

@@ -1,18 +1,25 @@
 """What a model knows about single words, and the indexes that find similar ones."""
 
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from hybridnorm.languages import Language
 from hybridnorm.model.arrays import read_mapped
-from hybridnorm.model.database import Database
-from hybridnorm.model.index import DeleteIndex, KeyIndex
+from hybridnorm.model.index import DeleteIndex, KeyIndex, LineIndex
 from hybridnorm.text.letters import LetterModel
 from hybridnorm.text.sound import pronounce, read_aloud, transcribe
 from hybridnorm.text.spelling import bare, substituted, unstretched
 
 UNKNOWN, RARE, STANDARD = 0, 1, 2
+
+# The fields of a compiled line, those that most words have first.
+_STORED = (
+    *("word", "zipf", "standard", "foreign", "noisy", "clean", "capitals", "id"),
+    *("neighbours", "sound", "cased", "shortlist"),
+)
+_NO_FIELDS, _NOT_SEARCHED = "\t" * len(_STORED), "\0"
 
 
 class Lexeme(NamedTuple):
@@ -37,21 +44,46 @@ class Lexeme(NamedTuple):
     shortlist: str | None = None
 
 
+def to_line(lexeme: Lexeme) -> str:
+    """Most words have little but a frequency, and what is 0 or empty at the end is left out."""
+    *fields, shortlist = (getattr(lexeme, name) for name in _STORED)
+    listed = _NOT_SEARCHED if shortlist is None else shortlist.replace("\n", "\r")
+    return "\t".join([str(field or "") for field in (*fields, listed)]).rstrip("\t")
+
+
+def _from_line(line: str) -> Lexeme:
+    fields = (line + _NO_FIELDS).split("\t")
+    word, zipf, standard, foreign, noisy, clean, capitals, number, near, sound, cased, listed = (
+        fields[:12]
+    )
+    counts = [int(x) if x else 0 for x in (number, standard, clean, noisy, zipf, foreign, capitals)]
+    shortlist = None if listed == _NOT_SEARCHED else listed.replace("\r", "\n")
+    return Lexeme(word, *counts, cased, sound, near, shortlist)  # type: ignore[arg-type, call-arg]
+
+
 class Lexicon:
     def __init__(self, compiled: Path, language: Language) -> None:
         self._compiled = compiled
-        self._db = Database(compiled / "lexicon.sqlite")
+        self._words = LineIndex(read_mapped(compiled, "lexemes"))
         self.language = language
-        self.get = lru_cache(maxsize=10_000)(self._get)
+        self.get = lru_cache(maxsize=5_000)(self._get)
         self.pronounce = lru_cache(maxsize=100)(self._pronounce)
 
     def _get(self, word: str) -> Lexeme:
-        row = self._db.execute("SELECT * FROM words WHERE word = ?", (word,)).fetchone()
-        return Lexeme._make(row) if row else Lexeme(word)
+        line = self._words.get(word)
+        return _from_line(line) if line else Lexeme(word)
 
-    def where(self, condition: str) -> list[Lexeme]:
-        """All the words that meet an SQL condition, for training and compiling."""
-        return list(map(Lexeme._make, self._db.execute(f"SELECT * FROM words WHERE {condition}")))
+    def all(self) -> Iterator[Lexeme]:
+        return map(_from_line, self._words.lines())
+
+    @cached_property
+    def lexemes(self) -> list[Lexeme]:
+        """All of them in alphabetical order, for training."""
+        return sorted(self.all())
+
+    def _list(self, name: str) -> list[str]:
+        text = (self._compiled / f"{name}.txt").read_bytes().decode()
+        return text.split("\n") if text else []
 
     def cased(self, text: str) -> str:
         """A folded text with the capitals that its words always have."""
@@ -59,7 +91,7 @@ class Lexicon:
 
     @cached_property
     def _target_list(self) -> list[str]:
-        return self._db.lines("targets")
+        return self._list("targets")
 
     @cached_property
     def targets(self) -> dict[str, int]:
@@ -77,17 +109,17 @@ class Lexicon:
     @cached_property
     def trigrams(self) -> dict[str, tuple[int, int]]:
         """Tenths of the log probability of each run of three letters, in words and in names."""
-        runs = self._db.lines("trigrams")
-        in_words, in_names = (map(int, self._db.lines(name)) for name in ("in_words", "in_names"))
+        runs = self._list("trigrams")
+        in_words, in_names = (map(int, self._list(name)) for name in ("in_words", "in_names"))
         return dict(zip(runs, zip(in_words, in_names, strict=True), strict=True))
 
     @cached_property
     def _sounds(self) -> dict[str, str]:
-        return dict(zip(self._db.lines("letters"), self._db.lines("phones"), strict=False))
+        return dict(zip(self._list("letters"), self._list("phones"), strict=False))
 
     @cached_property
     def _accents(self) -> dict[str, str]:
-        return dict(zip(self._db.lines("unaccented"), self._db.lines("accented"), strict=True))
+        return dict(zip(self._list("unaccented"), self._list("accented"), strict=True))
 
     @property
     def has_accents(self) -> bool:

@@ -1,5 +1,6 @@
 """The editable tables of rules/<lang>/, compiled to SQLite n-gram tables."""
 
+import json
 import re
 import zlib
 from collections.abc import Iterable
@@ -10,14 +11,17 @@ from typing import Any, NamedTuple
 from hybridnorm.glosses import GLOSSES, read_glosses
 from hybridnorm.model.database import Database, Tables, lists, write_database
 from hybridnorm.text.phrases import LONGEST_PHRASE, PhraseTable, find_followers
-from hybridnorm.text.tokens import fold, is_word
+from hybridnorm.text.tokens import fold, is_word, phrase_key
 
 LISTS = ("words", "names", "informal", "units", "numbered", "obscene")
+# In that file, the mark before a word or phrase that is only ever a slip: *should of.
+CONFUSIONS, NEVER_MEANT = "confusions.txt", "*"
 _WORD_BREAK = re.compile(r"[ '-]")
 # When a form has several rows, the use that comes first here leads.
 _PRECEDENCE = ("usual", "context", "safe", "keep", "prose", "learned")
 
-# What the files of a folder hold: "entries" as (sms, standard, use), each of LISTS, and "slang".
+# What the files of a folder hold: "entries" as (sms, standard, use), each of LISTS, "slang",
+# and "confusions", which are sets of words.
 RuleSource = dict[str, list[Any]]
 
 
@@ -47,6 +51,10 @@ def read_rules(folder: Path, lang: str) -> RuleSource:
             # Slang that is a word in its own right is explained, and never changed.
             sure = (row for row in read_glosses(path) if row.meaning and not row.cues)
             source["slang"] = [form for row in sure for form in row.spellings if is_word(form)]
+        elif path.name == CONFUSIONS:
+            lines = (line.strip() for line in read_text(path).splitlines())
+            sets = (line.split(",") for line in lines if line and line[0] != "#")
+            source["confusions"] = [list(map(phrase_key, words)) for words in sets]
         elif path.suffix == ".tsv":
             source["entries"] += read_table(path, lang)
         elif path.stem in LISTS:
@@ -56,6 +64,9 @@ def read_rules(folder: Path, lang: str) -> RuleSource:
 
 def compile_rules(source: RuleSource, learned: Iterable[str], spaced: bool, folder: Path) -> None:
     """A table for the phrases of each length, and the filter that says when to look in them."""
+    confusions = source.get("confusions", [])
+    confused = (key.lstrip(NEVER_MEANT) for keys in confusions for key in keys)
+    learned = [*learned, *(key for key in confused if not is_word(key))]
     entries = [*source.get("entries", ()), *((phrase, "", "learned") for phrase in learned)]
     rules = _merged(entries)
     ngrams: list[list[tuple[str, str, str]]] = [[] for _ in range(LONGEST_PHRASE)]
@@ -66,7 +77,8 @@ def compile_rules(source: RuleSource, learned: Iterable[str], spaced: bool, fold
     }
     followers = find_followers(rules, spaced)
     tables |= lists(
-        followers=("\t".join([first, *sorted(heads)]) for first, heads in followers.items()),
+        followers=[json.dumps(followers)],
+        confusions=map("\t".join, confusions),
         prose=(f"{sms}\t{standard}" for sms, standard, use in entries if use == "prose"),
         **{name: source.get(name, ()) for name in (*LISTS, "slang")},
     )
@@ -90,8 +102,7 @@ class Rules:
         self._query = lru_cache(maxsize=5_000)(self._select)
         # The direct mapping is asked about every new token, so it is held in memory.
         self.direct = {row[0]: _rule(*row[1:]) for row in db.execute("SELECT * FROM ngrams_1")}
-        rows = (line.split("\t") for line in db.lines("followers"))
-        self.phrases = PhraseTable(self.get, {row[0]: set(row[1:]) for row in rows}, spaced)
+        self.phrases = PhraseTable(self.get, json.loads(db.lines("followers")[0]), spaced)
         # Modern words and names, each with its usual capitals.
         self.words = {fold(w): w for name in ("slang", "names", "words") for w in db.lines(name)}
         self.units = frozenset(
@@ -110,6 +121,16 @@ class Rules:
         query = f"SELECT use, readings FROM ngrams_{size} WHERE sms = ?"
         row = self._db.execute(query, (phrase,)).fetchone()
         return _rule(*row) if row else None
+
+    @cached_property
+    def confusions(self) -> dict[str, list[str]]:
+        """For a standard word, the others that people type it for."""
+        found: dict[str, list[str]] = {}
+        for line in self._db.lines("confusions"):
+            for key in (keys := line.split("\t")):
+                meant = [other for other in keys if other != key and other[0] != NEVER_MEANT]
+                found.setdefault(key.lstrip(NEVER_MEANT), []).extend(meant)
+        return found
 
     @cached_property
     def prose(self) -> dict[str, str]:

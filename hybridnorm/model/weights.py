@@ -3,10 +3,32 @@
 from hybridnorm.model.bigrams import CLASSES, TOPICS
 
 # The groups of features of a reading, in order; the log of its prior comes after them.
-WORD_WIDTH, READING_WIDTH, PAIR_WIDTH = 32, 14, 37
+WORD_WIDTH, READING_WIDTH, PAIR_WIDTH = 32, 14, 41
 WIDTH = WORD_WIDTH + READING_WIDTH + PAIR_WIDTH + 1
-# What the ranker also sees: the message, and how a reading goes with the word on each side.
-SITUATION_WIDTH, BIGRAM_WIDTH = 39, 12
+# How a reading goes with the word before it and the word after.
+BIGRAM_WIDTH = 12
+
+# What a word tells of the message that it is in. Its chance of a change is in percent.
+SIGNS = ("change", "unknown", "foreign", "noisy", "code", "letter", "title", "upper")
+# The columns of neighbouring words that the ranker sees, by their distance from the question.
+NEIGHBOURS = (
+    *((place, name) for place in (-1, 1) for name in ("change", "unknown", "foreign")),
+    *((-2, "change"), (-2, "unit"), (-1, "numbered"), (-1, "unit"), (0, "plural")),
+    *((1, "unit"), (1, "plural"), (1, "vowel"), (2, "plural"), (2, "change")),
+)
+# All that it sees of a question's surroundings, in the order in which `engine/ranker.py` gives it.
+SITUATION = (
+    *(f"{name} at {place}" for place, name in NEIGHBOURS),
+    *(f"count of {name}" for name in SIGNS),
+    *(f"share of {name}" for name in SIGNS),
+    "no other change",
+    *("opens", "capital inside", "capitals", "mixed case"),
+    *("capital before", "capitals before", "capital after", "capitals after"),
+    *("touches before", "touches after", "phrase", "repeated"),
+    *("all lower", "all upper", "opening capital", "closing mark", "apostrophes", "commas"),
+    *("ascii", "log size", "token length", "alone"),
+    *(f"bigram {n} as typed" for n in range(BIGRAM_WIDTH)),
+)
 
 # The embeddings are one matrix, with a block of rows for each thing that has them.
 SHAPE_ROOM = 96

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hybridnorm import arguments
-from hybridnorm.engine import installed_languages, load_engine
+from hybridnorm.engine.loading import installed_languages, load_engine
 from hybridnorm.errors import UserError
 from hybridnorm.languages import DEFAULT_LANGUAGE, code_of, language_of
 from hybridnorm.model.lexicon import STANDARD

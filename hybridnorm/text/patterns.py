@@ -52,6 +52,9 @@ PATTERNS = (
         r"<(?:code|pre|script|style)\b[^<>]*+>[^<]*+(?:</\w++>)?",
     ),
     Pattern("tag", '<a title="pls thx">', r"</?[A-Za-z!\#@][^<>]*+>"),
+    Pattern(
+        "letter set in by a quoter", "[b]ecause", rf"\[[A-Za-z]\]{LETTER}++(?![^\[]{{0,200}}+\[/)"
+    ),
     Pattern("forum tag", "[/u]", r"\[/?\w{1,8}+(?:=[^\[\]\s]*+)?\]"),
     Pattern("placeholder", "{{ pls }}", r"\{\{[^{}]*+\}\}|\{\w++\}"),
     Pattern("mention", "@\u2068Wen Yu\u2069", r"@?\u2068[^\u2068\u2069\n]{1,100}+\u2069"),
@@ -98,7 +101,7 @@ PATTERNS = (
         r"[:;=]['^o-]?+(?:[)(\]/\\|*]++|[DPpOoSsXxbcv3]++(?!\w))|</?3++(?!\d)",
     ),
     Pattern("word spelt out", "b r u n o", rf"[A-Za-z]{_MORE_LETTERS}"),
-    Pattern("letter in brackets", "(r)", r"\([A-Za-z]\)"),
+    Pattern("letter in brackets", "(r)", rf"\([A-Za-z]\){LETTER}*+"),
     Pattern("keycap", "2\ufe0f\u20e3", r"\d\ufe0f?\u20e3"),
 )
 _MARKS_AND_SYMBOLS = r"[.!?…]++|[^\w\s\x00-\u2100]++|\S"
@@ -112,15 +115,17 @@ def token_pattern(language: Language) -> re.Pattern[str]:
 
 
 def _word(language: Language) -> str:
-    """A word with all that is joined to it, which may make it a handle, a price or a file name."""
-    sign = r"[@\#$£€%\\]|(?<!\w)(?:/|--(?=[a-z])|-(?=[a-z]\b))"
+    """A word with all that is joined to it, which may make it a handle, command or file name."""
+    sign = r"[@\#$£€%\\]|(?<!\w)(?:/|--(?=[a-z])|-(?=[a-z]\b))|(?<!\S)!"
     # A stop inside a token makes it a link or a file name, unless a sentence clearly follows.
     stop = r"\.(?!(?<=[a-z]{2}\.)(?:[A-Z][a-z]*+|i)[ ])"
     if language.tight_stops:
         stop = rf"\.(?:(?<![^\W\d]{{2}}\.)|(?=\d|(?i:{_FILE_ENDINGS})\b|\w{{1,63}}+[./]\w))"
     joints = (
         r"\\++['’]|''|::|->",
-        r"['’‘´`′/\\@&+=*°\u00ad\u200b-\u200f\u2060\u2011\ufffd-]",
+        # Emphasis may fall on a part of a word: **b**ecause.
+        r"\*{2,3}+|~~|\|\||</?(?:[bius]|em|strong|span|mark|su[bp])(?:[ ][^<>]{0,80}+)?>",
+        r"['’‘´`′＇ʹ‛/\\@&+=*°\u00ad\u200b-\u200f\u2060\u2011\ufffd-]",
         stop,
         r"(?<=\b\w)\.-",
         r"(?<=\d)[:,](?=\d)",

@@ -8,8 +8,9 @@ LONGEST_PHRASE = 8
 _HEAD = re.compile(r"[^\W_]+|.", re.DOTALL)
 
 Value = TypeVar("Value")
-# The filter in front of a table: for a token that starts phrases, the heads of what follows it.
-Followers = dict[str, set[str]]
+# The filter in front of a table: for a token that starts phrases, the heads of what follows it,
+# each with the length of the longest such phrase.
+Followers = dict[str, dict[str, int]]
 
 
 def head(text: str, spaced: bool) -> str:
@@ -30,7 +31,8 @@ def find_followers(phrases: Iterable[str], spaced: bool) -> Followers:
             if not rest:
                 break
             if piece != " ":
-                followers.setdefault(first, set()).add(head(rest.lstrip(), spaced))
+                heads, second = followers.setdefault(first, {}), head(rest.lstrip(), spaced)
+                heads[second] = max(len(phrase), heads.get(second, 0))
     return followers
 
 
@@ -50,10 +52,10 @@ class PhraseTable(Generic[Value]):
     ) -> Iterator[tuple[int, str, Value]]:
         """(stop, phrase, value) for each run keys[first:stop] in the table, longest first."""
         phrases = [keys[first]]
-        followers = self.followers.get(keys[first], ())
-        if first + 1 < len(keys) and head(keys[first + 1], self._spaced) in followers:
+        if first + 1 < len(keys) and (heads := self.followers.get(keys[first])):
+            longest = heads.get(head(keys[first + 1], self._spaced), 0)
             for i in range(first + 1, min(first + LONGEST_PHRASE, len(keys))):
-                if "\n" in gaps[i]:
+                if "\n" in gaps[i] or len(phrases[-1]) >= longest:
                     break
                 phrases.append(f"{phrases[-1]} {keys[i]}" if gaps[i] else phrases[-1] + keys[i])
         for size in range(len(phrases), shortest - 1, -1):

@@ -23,7 +23,7 @@ _CODE = re.compile(r"\w[(\[_=]|\w [-+=!<>:]?=|\w::|->|^`.|^--?\w")
 
 
 def _word_shape(token: str, status: str) -> str:
-    if token.isdigit():
+    if token.isnumeric() and not token.isalpha():
         return _NUMBERS[min(len(token), len(_NUMBERS)) - 1]
     if not token.isalpha() and any(map(str.isdigit, token)):
         return "small id" if token.islower() else "capital id"

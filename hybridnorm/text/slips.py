@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from rapidfuzz.distance import OSA
 
 from hybridnorm.languages import Language
-from hybridnorm.text.spelling import adjacent_keys, substituted
+from hybridnorm.text.spelling import adjacent_keys, shortened, substituted
 
 # How much rarer than the word each kind of slip is, in tenths of a power of ten.
 _SAME_SOUND, _SWAP, _NEXT_KEY, _OTHER = 30, 22, 40, 55
@@ -20,12 +20,12 @@ class Slips:
         # As in SymSpell, a word and its slip meet once each has lost a letter at most.
         self._words: dict[str, list[str]] = defaultdict(list)
         for word in words:
-            for key in _shortened(word):
+            for key in (word, *shortened(word)):
                 self._words[key].append(word)
 
     def of(self, typed: str) -> Iterator[tuple[str, int]]:
         """Each word that this may be a slip of, and how rare such a slip is."""
-        keys = self._words.keys() & _shortened(typed)
+        keys = self._words.keys() & {typed, *shortened(typed)}
         for word in {word for key in keys for word in self._words[key]}:
             # A letter more or less at either end is likelier to belong to the word beside it.
             if OSA.distance(typed, word) == 1 and word not in typed and typed not in word:
@@ -40,7 +40,3 @@ class Slips:
             return _SWAP
         hit, meant = next((a, b) for a, b in zip(typed, word, strict=True) if a != b)
         return _NEXT_KEY if hit in self._adjacent.get(meant, "") else _OTHER
-
-
-def _shortened(word: str) -> list[str]:
-    return [word[:i] + word[i + 1 :] for i in range(len(word) + 1)]

@@ -1,26 +1,26 @@
 """How a word sounds, by letter-to-sound rules learned from a pronouncing dictionary."""
 
-from collections.abc import Mapping, Sequence
-from itertools import islice, product
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice, product, repeat
 
-from hybridnorm.text.spelling import squeezed
+from hybridnorm.text.spelling import runs, squeezed
 
 # How many letters to the left and right decide a letter's sound, from least to most.
 WINDOWS = ((0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (2, 3))
 
 
-def windows(word: str) -> list[list[str]]:
+def windows(word: str) -> list[Sequence[str]]:
     """The surroundings of each letter, ever wider. Their lengths tell them apart."""
-    padded, places = f"^^{word}$$$", range(2, len(word) + 2)
-    return [[padded[i - left : i + right + 1] for i in places] for left, right in WINDOWS]
+    padded = f"^^{word}$$$"
+    return [runs(left + right + 1, len(word), 2 - left)(padded) for left, right in WINDOWS]
 
 
 def transcribe(word: str, rules: Mapping[str, str]) -> list[str]:
     """What each letter stands for, by the widest window that has a rule; "" if none has."""
-    parts = [""] * len(word)
+    parts: Iterable[str] = repeat("")
     for level in windows(word):
-        parts = list(map(rules.get, level, parts))  # type: ignore[arg-type]
-    return parts
+        parts = map(rules.get, level, parts)  # type: ignore[arg-type]
+    return list(parts)
 
 
 def pronounce(word: str, sounds: Mapping[str, str]) -> str:

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
+from operator import add, itemgetter
 
 from hybridnorm.languages.record import Substitutions
 
@@ -31,7 +33,12 @@ def squeezed(word: str) -> str:
 
 def skeleton(word: str, vowels: str) -> str:
     """The first letter and the consonants."""
-    return squeezed(word[:1] + "".join([c for c in word[1:] if c not in vowels]))
+    return squeezed(word[:1] + word[1:].translate(_without(vowels)))
+
+
+@cache
+def _without(letters: str) -> dict[int, int | None]:
+    return str.maketrans("", "", letters)
 
 
 def unstretched(word: str) -> list[str]:
@@ -42,18 +49,47 @@ def unstretched(word: str) -> list[str]:
     return list(dict.fromkeys((two, one, _TRAIL.sub(r"\1", one))))
 
 
-def trigrams(word: str) -> list[str]:
+def _cutter(slices: tuple[tuple[int, int], ...]) -> Callable[[str], Sequence[str]]:
+    """Gives these pieces of a text in one call, several times quicker than a loop."""
+    if len(slices) < 2:
+        return lambda text: [text[start:stop] for start, stop in slices]
+    return itemgetter(*(slice(*each) for each in slices))
+
+
+@lru_cache(maxsize=512)
+def runs(size: int, count: int, first: int = 0) -> Callable[[str], Sequence[str]]:
+    """Gives `count` runs of `size` letters, each one letter on from the last."""
+    return _cutter(tuple((i, i + size) for i in range(first, first + count)))
+
+
+@lru_cache
+def halves(length: int) -> tuple[Callable[[str], Sequence[str]], ...]:
+    """Each gives a piece for every letter: what is before it, from it on, and after it."""
+    places = range(length)
+    spans = (
+        [(0, i) for i in places],
+        [(i, length) for i in places],
+        [(i + 1, length) for i in places],
+    )
+    return tuple(_cutter(tuple(each)) for each in spans)
+
+
+def trigrams(word: str) -> Sequence[str]:
     """Each run of three letters, with the word's start and end counting as letters."""
-    padded = f"^^{word}$"
-    return [padded[i : i + 3] for i in range(len(padded) - 2)]
+    return runs(3, len(word) + 1)(f"^^{word}$")
+
+
+def shortened(word: str) -> Iterator[str]:
+    """The word without each of its letters in turn."""
+    before, _, after = halves(len(word))
+    return map(add, before(word), after(word))
 
 
 def deletes(word: str, distance: int) -> set[str]:
     """The keys under which SymSpell's index holds every word within this distance."""
-    found = latest = {word[:PREFIX_LENGTH]}
+    found = {word[:PREFIX_LENGTH]}
     for _ in range(distance):
-        latest = {w[:i] + w[i + 1 :] for w in latest for i in range(len(w))}
-        found = found | latest
+        found.update(*map(shortened, list(found)))
     return found
 
 
@@ -92,3 +128,12 @@ def adjacent_keys(keyboard: tuple[str, ...]) -> dict[str, str]:
         )
         for key, (y, x) in places.items()
     }
+
+
+def is_digit_for_key(typed: str, meant: str, keyboard: tuple[str, ...]) -> bool:
+    """Whether they differ only in one digit inside the word, typed for a letter below it: y9u."""
+    if len(typed) != len(meant) or typed.isalpha() or typed[0].isdigit() or typed[-1].isdigit():
+        return False
+    slips = [(a, b) for a, b in zip(typed, meant, strict=True) if a != b]
+    above = adjacent_keys(("1234567890", keyboard[0]))
+    return len(slips) == 1 and slips[0][0].isdigit() and slips[0][1] in above.get(slips[0][0], "")

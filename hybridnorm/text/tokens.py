@@ -13,6 +13,7 @@ from hybridnorm.text.speakers import doubtful_labels, opening_label
 # No word is longer, however stretched; the limit keeps the work on one token bounded.
 LONGEST_WORD = 60
 APOSTROPHES = ("'", "’")
+_CLOCK = re.compile(r"\d\s?[:.h]\s?\d")
 _WORD = re.compile(rf"{LETTER}+(?:['’´`-]{LETTER}+)*(?:/{LETTER}+)?")
 
 
@@ -127,7 +128,9 @@ def is_speaker(token: str) -> bool:
     """Whether this is the label before a message in a chat, such as `[9:43] Ty:`."""
     if token[-1] == ":":
         return token[0] != ":"
-    return (" " in token or "\t" in token or "\n" in token) and opening_label(token) == token
+    # Any other label has a space and a time. The whole grammar is slow to compile.
+    is_spaced = " " in token or "\t" in token or "\n" in token
+    return is_spaced and _CLOCK.search(token) is not None and opening_label(token) == token
 
 
 def fold(text: str) -> str:

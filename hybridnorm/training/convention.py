@@ -6,12 +6,12 @@ from itertools import chain
 
 from rapidfuzz.distance import LCSseq
 
-from hybridnorm.candidates.search import homophones
+from hybridnorm.engine.analysis import Analyser
+from hybridnorm.engine.candidates.search import homophones
+from hybridnorm.engine.features import parts_of
+from hybridnorm.engine.promises import keeps_characters, swaps_particle
 from hybridnorm.model import Model
 from hybridnorm.model.lexicon import STANDARD
-from hybridnorm.promises import keeps_characters
-from hybridnorm.ranking.analysis import Analyser
-from hybridnorm.ranking.features import parts_of
 from hybridnorm.text.spelling import bare, squeezed, unstretched
 from hybridnorm.text.tokens import fold, is_word
 from hybridnorm.training.labelled import Labelled
@@ -114,10 +114,14 @@ def _conformed(key: str, label: str | None, analyser: Analyser) -> str | None:
         return None
     if label is None or label == key:
         return label
+    if swaps_particle(key, label, model) and label not in ruled:
+        return key if key in language.particles else None
     # A labeller who mends grammar adds words: wan -> want to.
     for text in sorted(ruled, key=len, reverse=True):
         if f" {text} " in f" {label} ":
             return text
+    if label in analyser.confusions(key):
+        return label
     if rule and rule.use == "usual":
         return None  # an older reading, which the rule has left out
     if language.loose_dictionary:

@@ -16,8 +16,9 @@ from hybridnorm.model.bigrams import EDGE, SPECIAL, bigram_form
 from hybridnorm.text.tokens import Tokenizer, fold
 
 KINDS = ("clean", "noisy")
-# Roughly how many bytes of each compressed file the ranker is trained on, and the largest share.
-_EXAMPLE_BYTES, _EXAMPLE_SHARE = 500_000, 40
+# Roughly how many bytes of each compressed file the ranker is trained on, and the least and the
+# largest share, in percent.
+_EXAMPLE_BYTES, _LEAST_SHARE, _MOST_SHARE = 500_000, 8, 40
 
 
 def corpus_files(corpora: Path | None, kind: str) -> list[Path]:
@@ -35,7 +36,8 @@ def lines_for(path: Path, purpose: str) -> Iterator[str]:
 
     The ranker must learn from lines whose bigrams were not counted, as a user's will not be.
     """
-    examples = min(_EXAMPLE_SHARE, 100 * _EXAMPLE_BYTES // (path.stat().st_size + 1))
+    examples = 100 * _EXAMPLE_BYTES // (path.stat().st_size + 1)
+    examples = min(max(examples, _LEAST_SHARE), _MOST_SHARE)
     shares = {
         "measuring": range(2),
         "examples": range(2, 2 + examples),

@@ -7,20 +7,30 @@ read `teh>the; 2#2>to; gg>?`, where #2 picks the second `2` and ? says that the 
 from collections.abc import Iterator
 from pathlib import Path
 
+from hybridnorm.errors import UserError
 from hybridnorm.io.text import read_text
 from hybridnorm.text.tokens import Message, Tokenizer, is_word, join, phrase_key
 from hybridnorm.training.corpus import KINDS, corpus_files, fingerprint, read_lines
 from hybridnorm.training.labelled import Labelled, unchanged
+
+_MOST_UNMATCHED = 0.02
 
 
 def labelled_lines(corpora: Path | None, rules: Path, tokenizer: Tokenizer) -> Iterator[Labelled]:
     for kind in KINDS:
         for path in corpus_files(corpora, kind):
             rows = _read_rows(rules / "labels" / f"{kind}-{path.name.partition('.')[0]}.tsv")
+            labels = len(rows)
             for text in read_lines(path) if rows else ():
                 changes = rows.pop(fingerprint(text), None)
                 if changes is not None:
                     yield with_changes(tokenizer(text), changes, tokenizer)
+            # Another edition of a corpus would otherwise silently give another model.
+            if len(rows) > _MOST_UNMATCHED * labels:
+                raise UserError(
+                    f"{len(rows):,} of the {labels:,} labels for {path} match none of its lines; "
+                    "use the edition of that corpus that NOTICE names"
+                )
 
 
 def _read_rows(path: Path) -> dict[int, str]:

@@ -10,7 +10,7 @@ from types import ModuleType
 
 import wordfreq
 
-from hybridnorm.errors import import_extra
+from hybridnorm.errors import UserError, import_extra
 from hybridnorm.languages import Language
 from hybridnorm.model.lexicon import RARE, STANDARD
 from hybridnorm.text.spelling import bare
@@ -38,6 +38,19 @@ def is_installed(language: Language) -> bool:
     if language.dictionary in ("", "pythainlp"):
         return True
     return bool(shutil.which("hunspell")) and (_HUNSPELL / f"{language.dictionary}.dic").exists()
+
+
+def hunspell_files(name: str) -> str:
+    """The path, without its ending, of a dictionary that a user names: nl_NL, or a .dic file."""
+    stem = name.removesuffix(".dic").removesuffix(".aff")
+    if not shutil.which("hunspell"):
+        raise UserError("--dictionary needs the hunspell program, which is not on PATH")
+    for path in (Path(stem).resolve(), _HUNSPELL / stem):
+        if all(Path(f"{path}.{ending}").is_file() for ending in ("dic", "aff")):
+            return str(path)
+    raise UserError(
+        f"no Hunspell dictionary {name}: expected {stem}.dic and .aff, here or in {_HUNSPELL}"
+    )
 
 
 def frequencies(language: Language, corpora: Path | None) -> dict[str, int]:

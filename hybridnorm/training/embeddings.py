@@ -10,7 +10,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Indel, JaroWinkler
 
-from hybridnorm.candidates.neighbours import CLUSTER, LISTED, Neighbour
+from hybridnorm.engine.candidates.neighbours import CLUSTER, LISTED, Neighbour
 from hybridnorm.languages import Language
 from hybridnorm.model.bigrams import EDGE
 from hybridnorm.text.spelling import bare, squeezed

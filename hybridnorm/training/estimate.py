@@ -6,18 +6,18 @@ from itertools import chain
 import numpy as np
 from scipy.special import stdtrit
 
-from hybridnorm.cascade import THRESHOLD, Cascade
+from hybridnorm.engine import Engine
+from hybridnorm.engine.analysis import Analyser
+from hybridnorm.engine.cascade import Cascade
+from hybridnorm.engine.network import for_use
+from hybridnorm.engine.ranker import Ranker
 from hybridnorm.evaluation import Outcome, error_reduction
 from hybridnorm.model import Labels
-from hybridnorm.ranking.analysis import Analyser
-from hybridnorm.ranking.lookup import Analyses
-from hybridnorm.ranking.network import for_use
-from hybridnorm.ranking.ranker import Ranker
 from hybridnorm.text.tokens import fold, is_word
 from hybridnorm.training.folds import deal
 from hybridnorm.training.labelled import Labelled
 from hybridnorm.training.labels import LabelCounter
-from hybridnorm.training.trainer import Trainer
+from hybridnorm.training.trainer import Trainer, fit_ranker
 
 # The folds that are held out together. Neighbouring folds share writers and subjects, which new
 # messages will not: with a tenth held out at a time, a Dutch table scored 10 points too high.
@@ -39,10 +39,10 @@ def estimate(
         return [m for m, n in zip(chain.from_iterable(files), folds, strict=True) if n in numbers]
 
     stretches: list[list[Outcome]] = []
-    for held_out in _ONCE if trainer.folds.model.has_rules else _THIRDS:
+    for held_out in _ONCE if trainer.model.has_rules else _THIRDS:
         labels = counter.final(among(taught, set(folds).difference(held_out)), {})
-        cascade = _cascade(trainer, labels, held_out)
-        stretches += ([_outcome(m, cascade) for m in among(given, [n])] for n in held_out)
+        engine = _engine(trainer, labels, held_out)
+        stretches += ([_outcome(m, engine) for m in among(given, [n])] for n in held_out)
     score, (low, high) = error_reduction_of_stretches(stretches)
     size = sum(map(len, stretches))
     return f"ERR on {size:,} held-out messages: {score:.1f} (95%: {low:.1f} to {high:.1f})"
@@ -61,14 +61,14 @@ def error_reduction_of_stretches(
     return score, (min(low, score - margin), min(max(high, score + margin), 100))
 
 
-def _cascade(trainer: Trainer, labels: Labels, without: Container[int]) -> Cascade:
-    model = trainer.folds.model
-    prior, ranker = map(for_use, trainer.learn(without))
-    analyser = Analyser(model, labels, prior)
-    return Cascade(Analyses(model, lambda: analyser), Ranker(model, ranker))
+def _engine(trainer: Trainer, labels: Labels, without: Container[int]) -> Engine:
+    model, (prior, gates, questions) = trainer.model, trainer.study(without)
+    analyser = Analyser(model, labels, for_use(prior))
+    ranker = Ranker(model, for_use(fit_ranker(questions, trainer.recipe)))
+    return Engine(Cascade(model, lambda: analyser, ranker, gates))
 
 
-def _outcome(labelled: Labelled, cascade: Cascade) -> Outcome:
+def _outcome(labelled: Labelled, engine: Engine) -> Outcome:
     """A word whose label could not be aligned is wrong, whatever becomes of it."""
     message, keys, labels = labelled
     # A mark that goes with its word (prof.) is no second error.
@@ -77,7 +77,7 @@ def _outcome(labelled: Labelled, cascade: Cascade) -> Outcome:
         for key, label in zip(keys, labels, strict=True)
     ]
     before = is_right.count(False)
-    for first, stop, text, *_ in cascade.run([message], None, THRESHOLD)[0]:
+    for first, stop, text, *_ in engine.run([message])[0]:
         if text:
             is_mended = fold(text) == labelled.label(first, stop)
             is_right[first:stop] = [is_mended or not is_word(key) for key in keys[first:stop]]

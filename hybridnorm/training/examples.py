@@ -1,119 +1,119 @@
-"""Turning labelled messages into the networks' examples, through the run-time cascade itself."""
+"""Turning labelled messages into the networks' examples, through the run-time cascade itself.
+
+Each example has tags, such as its kind of text and its kind of change, which the recipe weighs.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from functools import cache, partial
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, lru_cache
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
-from tqdm import tqdm
 
-from hybridnorm.cascade import Cascade
+from hybridnorm.engine.cascade import Cascade
+from hybridnorm.engine.network import Batch
+from hybridnorm.engine.ranker import Context, Question, Ranker, reading_slots
+from hybridnorm.engine.words import OPEN, Word, read_as
 from hybridnorm.model import Model
-from hybridnorm.model.lexicon import STANDARD
-from hybridnorm.ranking.analysis import Analyser, Analysis
-from hybridnorm.ranking.network import Batch
-from hybridnorm.ranking.ranker import Context, Question
+from hybridnorm.text.changes import Change
 from hybridnorm.text.tokens import fold
 from hybridnorm.training.fit import Examples
 from hybridnorm.training.labelled import Labelled
 
-# A form that rules/ settles never reaches the ranker in use, but still teaches it spelling.
-_SETTLED_WEIGHT = 0.25
-_UNREACHABLE_WEIGHT = 0.3
-# How much it counts to change a word in lower case, against keeping one. Made-up lines hold far
-# more look-alikes of typos and of texting forms than real messages do. To turn one standard
-# word into another is nearly always to meddle with grammar.
-_TYPO_WEIGHT, _TEXTING_WEIGHT, _STANDARD_WEIGHT = 1.7, 1.4, 0.5
-# How much it counts to mend a name. A near miss of a famous name is often somebody else's.
-_NAME_WEIGHT = 0.25
-# How much it counts to keep a word with a capital, a number, and a form in lower case that nearly
-# always changes. Made-up lines use such a form as a name or a code far more often than people do.
-_CAPITAL_WEIGHT, _NUMBER_WEIGHT, _USUAL_WEIGHT = 3, 1.6, 0.6
-# A model that follows its files is judged by ERR, where a wrong fix of a wrong word costs nothing.
-_BOLD_WEIGHT = 1.4
+Tags = tuple[str, ...]
 _CHUNK = 2000
+# The kinds of text that people typed, whose labellers overlooked one real word for another.
+_REAL = ("labelled", "labelled_line")
 
 
 class Sample(NamedTuple):
     labelled: Labelled
     fold: int
-    weight: float = 1
-    # How much more it counts to keep what the writer clearly meant, such as these entities.
-    caution: float = 1
-    entities: Container[int] = ()
-    # For some tokens, a term that a user's vocabulary proposes.
-    terms: Mapping[int, str] = {}
+    kind: str
+    # The tokens that the writer clearly meant: each is a "term", a "person" or just "kept".
+    marked: Mapping[int, str] = {}
+    # Some tokens, as (first, stop), and the term that a user's vocabulary proposes for them.
+    term: tuple[int, int, str] | None = None
 
 
-class _Answered(NamedTuple):
+class Answered(NamedTuple):
     question: Question
     answer: int
-    weight: float
-    caution: float
+    tags: Tags
 
 
-def _answered(
-    samples: Sequence[Sample], cascade_for: Callable[[int], Cascade]
-) -> Iterator[tuple[Cascade, list[_Answered]]]:
-    """Fold by fold, the questions whose answer is known."""
-    by_fold = groupby(sorted(samples, key=lambda sample: sample.fold), lambda sample: sample.fold)
-    for number, group in by_fold:
-        cascade = cascade_for(number)
-        without_rule = cache(partial(_without_rule, cascade.analyses.analyser()))
-        found: list[_Answered] = []
-        for sample in tqdm(list(group), disable=None, leave=False):
-            found += _ask(sample, cascade, without_rule)
-        yield cascade, found
+def weight_of(tags: Tags, weights: Mapping[str, float]) -> float:
+    return prod(weights.get(tag, 1) for tag in tags)
 
 
-def _without_rule(analyser: Analyser, key: str) -> Analysis:
-    return analyser.weigh(key, analyser.candidates(key, None), None, analyser.least_prior, {})
-
-
-def _ask(
-    sample: Sample, cascade: Cascade, without_rule: Callable[[str], Analysis]
-) -> Iterator[_Answered]:
-    message, has_rules = sample.labelled.message, cascade.model.has_rules
-    changes, questions = cascade.look_up(message)
-    weighted = [(q, sample.weight) for q in questions if q.first not in sample.terms]
-    settled = [change.first for change in changes if change.stage == "direct"]
-    if settled or sample.terms:
-        context = Context(message, [cascade.words[token] for token in message.tokens])
-        for i in settled:
-            question = Question(context, i, i + 1, without_rule(message.keys[i]))
-            weighted.append((question, sample.weight * _SETTLED_WEIGHT))
-        for i, term in sample.terms.items():
-            analysis = cascade.analyses.analyser().analyse(message.keys[i], {term: term})
-            weighted.append((Question(context, i, i + 1, analysis), sample.weight))
-    for question, weight in weighted:
+def answered(sample: Sample, cascade: Cascade) -> Iterator[Answered]:
+    """The questions about a message whose answer is known."""
+    for question, tags in _questions(sample, cascade):
         label = sample.labelled.label(question.first, question.stop)
-        readings = [fold(text) for text in question.analysis.readings]
+        readings = [fold(text) for text in question.word.readings]
         if label is None or not readings:
             continue
-        if label == readings[0]:
-            yield _Answered(question, 0, weight, _caution(sample, question, cascade.model))
-        elif label in readings:
-            boldness = _boldness(question, cascade.model)
-            yield _Answered(question, readings.index(label), weight * boldness, 1)
-        elif has_rules:
+        if label in readings[1:]:
+            tags += ("term" if sample.term else _change(question, label, cascade.model),)
+            yield Answered(question, readings.index(label), tags)
+        elif label == readings[0] or question.stop > question.first + 1:
+            # A phrase also loses to its words when they change one by one.
+            kept = _kept(sample, question, cascade.model)
+            if not (sample.kind in _REAL and "kept_confusable" in kept):
+                yield Answered(question, 0, tags + kept)
+        elif cascade.model.has_rules:
             # No reading is right, and the least harm is to keep the word.
-            yield _Answered(question, 0, weight * _UNREACHABLE_WEIGHT, 1)
+            yield Answered(question, 0, (*tags, "unreachable"))
 
 
-def _boldness(question: Question, model: Model) -> float:
+def _questions(sample: Sample, cascade: Cascade) -> Iterator[tuple[Question, Tags]]:
+    message, analyser, tags = sample.labelled.message, cascade.analyser(), (sample.kind,)
+    context = Context(message, 0, [cascade.words[token] for token in message.tokens])
+    if sample.term:
+        first, stop, term = sample.term
+        key = sample.labelled.key(first, stop)
+        word = cascade.word(key, analyser.analyse(key, {term: term}), OPEN)
+        yield Question(context, first, stop, word), tags
+        return
+    changes: list[Change] = []
+    questions = cascade.look_up(message, changes)
+    yield from ((question, tags) for question in questions)
+    for first, stop, _, stage, *_ in changes:
+        if stage == "direct":
+            word = _without_rule(message.keys[first], cascade)
+            yield Question(context, first, stop, word), (*tags, "settled")
+
+
+@lru_cache(maxsize=5_000)
+def _without_rule(key: str, cascade: Cascade) -> Word:
+    analyser = cascade.analyser()
+    found = analyser.candidates(key, None)
+    return cascade.word(key, analyser.weigh(key, found, None, analyser.least_prior, {}))
+
+
+def beside_true_readings(found: list[Answered], model: Model) -> None:
+    """Let neighbours see each word's right reading, as they do when they are weighed again."""
+    for (context, first, stop, word), answer, tags in found:
+        if stop == first + 1 and "settled" not in tags:
+            context.words[first - context.start] = read_as(word, answer, model)
+
+
+def _change(question: Question, label: str, model: Model) -> str:
     if not model.has_rules:
-        return _BOLD_WEIGHT
-    token = question.context.message.tokens[question.first]
-    is_standard, is_ruled = question.analysis.standard == STANDARD, token in model.rules.direct
-    if _looks_like_name(question) and fold(token) not in model.rules.direct:
-        return _NAME_WEIGHT
+        return "changed"
+    token, key = question.context.message.tokens[question.first], question.word.key
+    rule = model.rules.get(key)
+    is_ruled = rule and label in map(fold, rule.readings)
+    if label in model.rules.confusions.get(key, ()) and not is_ruled:
+        return "confusion"
+    if _looks_like_name(question) and rule is None:
+        return "name"
     if token != token.lower() or token.isdigit() or question.stop > question.first + 1:
-        return 1
-    if is_standard and not model.language.loose_dictionary:
-        return 1 if is_ruled else _STANDARD_WEIGHT
-    return _TEXTING_WEIGHT if is_ruled else _TYPO_WEIGHT
+        return "other"
+    if question.word.is_standard:
+        return "other" if rule else "grammar"
+    return "texting" if rule else "typo"
 
 
 def _looks_like_name(question: Question) -> bool:
@@ -124,72 +124,92 @@ def _looks_like_name(question: Question) -> bool:
     return sum(token[0].isupper() for token in message.tokens) < 0.6 * len(message.tokens)
 
 
-def _caution(sample: Sample, question: Question, model: Model) -> float:
-    caution = sample.caution if _is_deliberate(sample, question, model) else 1
-    token = question.context.message.tokens[question.first]
+def _kept(sample: Sample, question: Question, model: Model) -> Tags:
+    if sample.term:
+        return (
+            ("kept_near_term", "kept_person")
+            if question.first in sample.marked
+            else ("kept_near_term",)
+        )
     if not model.has_rules:
-        return caution
+        return ()
+    token, key = question.context.message.tokens[question.first], question.word.key
+    rule = model.rules.get(key)
+    is_confusable = key in model.rules.confusions and not model.language.homophones
+    if is_confusable and not (rule and rule.readings) and question.first not in sample.marked:
+        return ("kept_confusable",)
+    tags: Tags = (f"meant_in_{sample.kind}",) if _is_meant(sample, question, model) else ()
     if token != token.lower():
-        return caution * _CAPITAL_WEIGHT
+        return (*tags, "kept_capital")
     if token.isdigit():
-        return caution * _NUMBER_WEIGHT
-    rule = model.rules.direct.get(token)
-    return caution * _USUAL_WEIGHT if rule and rule.use in ("safe", "usual") else caution
+        return (*tags, "kept_number")
+    if rule and rule.use in ("safe", "usual"):
+        tags += ("kept_usual",)
+    return (*tags, "kept_person") if sample.marked.get(question.first) == "person" else tags
 
 
-def _is_deliberate(sample: Sample, question: Question, model: Model) -> bool:
+def _is_meant(sample: Sample, question: Question, model: Model) -> bool:
     """An entity, what may be a name, or a valid word in a message that has nothing wrong."""
     message, keys, labels = sample.labelled
     token = message.tokens[question.first]
-    if question.first in sample.entities:
+    if question.first in sample.marked:
         return True
     if token.istitle() and not message.starts_sentence(question.first):
         return True
-    is_valid = token.isdigit() or question.analysis.standard == STANDARD
+    is_valid = token.isdigit() or question.word.is_standard
     return labels == keys and (is_valid or not model.language.spaced)
 
 
-def prior_examples(samples: Sequence[Sample], cascade_for: Callable[[int], Cascade]) -> Examples:
-    """The prior says what is possible; caution is the ranker's part."""
-    # For the features of each word, the weight of each answer.
+def prior_examples(
+    found: Iterable[Answered], ranker: Ranker, weights: Mapping[str, float]
+) -> Examples:
+    """One example for each answer to each distinct word."""
     totals: dict[bytes, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-    blocks: dict[bytes, np.ndarray] = {}
-    for _, found in _answered(samples, cascade_for):
-        for question, answer, weight, _ in found:
-            features = question.analysis.features
-            blocks.setdefault(state := features.tobytes(), features)
-            totals[state][answer] += weight
+    for question, answer, tags in found:
+        totals[question.word.numbers][answer] += weight_of(tags, weights)
     # Damped by word, not by answer, so that frequent words do not crowd out the rest.
     rows = [
-        (blocks[state], answer, weight / max(sum(answers.values()), 1) ** 0.5)
-        for state, answers in totals.items()
+        (numbers, answer, weight / max(sum(answers.values()), 1) ** 0.5)
+        for numbers, answers in totals.items()
         for answer, weight in answers.items()
     ]
-    each, answers, weights = zip(*rows, strict=True)
-    features, nothing = np.concatenate(each), np.zeros(0)
+    each, answers, damped = zip(*rows, strict=True)
+    features = np.frombuffer(b"".join(each), ranker.reading_type)["share"].copy()
     features[:, -1] = 0
-    batch = Batch(features, nothing, nothing, nothing, np.array(list(map(len, each))))
-    return Examples(batch, np.array(answers), np.array(weights))
+    sizes, nothing = np.array(list(map(len, each))) // ranker.reading_type.itemsize, np.zeros(0)
+    batch = Batch(features, nothing, nothing, nothing, sizes)
+    return Examples(batch, nothing, np.array(answers), np.array(damped))
 
 
-def ranker_examples(
-    samples: Sequence[Sample], cascade_for: Callable[[int], Cascade], damping: float
-) -> Examples:
-    batches = []
-    keys: list[str] = []
-    answers: list[int] = []
-    weights: list[float] = []
-    compact = np.float16, np.int16, np.float16, np.int16, np.intp
-    for cascade, found in _answered(samples, cascade_for):
-        for start in range(0, len(found), _CHUNK):
-            batch = cascade.ranker.describe(
-                [each.question for each in found[start : start + _CHUNK]]
-            )
-            batches.append([array.astype(kind) for array, kind in zip(batch, compact, strict=True)])
-        keys += (each.question.analysis.readings[0] for each in found)
-        answers += (each.answer for each in found)
-        weights += (each.weight * each.caution for each in found)
-    frequency = Counter(keys)
-    excess = np.array([max(frequency[key] / 100, 1) for key in keys])
-    everything = Batch(*map(np.concatenate, zip(*batches, strict=True)))
-    return Examples(everything, np.array(answers), np.array(weights) / excess**damping)
+class Described(NamedTuple):
+    """The ranker's examples, before the recipe weighs them."""
+
+    examples: Examples
+    keys: list[str]
+    tags: list[Tags]
+
+    def weighed(self, weights: Mapping[str, float], damping: float) -> Examples:
+        of_tags = {tags: weight_of(tags, weights) for tags in set(self.tags)}
+        frequency = Counter(self.keys)
+        excess = np.array([max(frequency[key] / 100, 1) for key in self.keys])
+        each = np.array([of_tags[tags] for tags in self.tags])
+        return self.examples._replace(weights=each / excess**damping)
+
+
+def described(found: list[Answered], ranker: Ranker, model: Model) -> Described:
+    @cache
+    def slots_of(numbers: bytes) -> np.ndarray:
+        ends = np.frombuffer(numbers, ranker.reading_type)["ends"]
+        return reading_slots(ends.tolist(), model.bigrams)
+
+    questions = [each.question for each in found]
+    parts, compact = [], (np.float16, np.float16, np.float16, np.int16, np.intp, np.int16)
+    for start in range(0, len(found), _CHUNK):
+        some = questions[start : start + _CHUNK]
+        batch = ranker.describe(some)
+        arrays = *batch, np.concatenate([slots_of(question.word.numbers) for question in some])
+        parts.append([array.astype(kind) for array, kind in zip(arrays, compact, strict=True)])
+    *columns, slots = map(np.concatenate, zip(*parts, strict=True))
+    answers = np.array([each.answer for each in found])
+    examples = Examples(Batch(*columns), slots, answers, np.ones(len(found)))
+    return Described(examples, [q.word.key for q in questions], [each.tags for each in found])

@@ -5,20 +5,25 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import block_diag
 from scipy.sparse import csr_array
-from tqdm import trange
+from tqdm import tqdm
 
+from hybridnorm.engine.network import Batch, first_shares, prior_layers, ranker_layers
 from hybridnorm.model.folder import Arrays
 from hybridnorm.model.weights import EMBEDDINGS
-from hybridnorm.ranking.network import Batch, prior_layers, ranker_layers
 
 _BATCH, _RATE, _LEAST_STEPS = 256, 0.004, 500
 # Embeddings are stored in these steps, which makes their file a quarter of the size.
 _EMBEDDING_STEP = 1 / 256
+# The weights of the first three arrays of a batch.
+_INPUTS = ("w1", "w_bigrams", "w_situation")
 
 
 class Examples(NamedTuple):
-    # All the questions. For the prior, which sees no message, only features and sizes are filled.
+    # All the questions, with each reading's features in the place of its share. The prior sees no
+    # message, and has only those and the sizes.
     batch: Batch
+    # For each reading, its own embeddings.
+    reading_slots: np.ndarray
     # For each question: the place of its right reading, and how much it counts.
     answers: np.ndarray
     weights: np.ndarray
@@ -38,19 +43,18 @@ class Settings(NamedTuple):
     # How often an example of weight 1 is drawn, and the most steps that this may come to.
     passes: int = 22
     most_steps: int = 9_000
-    # A smaller and quicker network, to be fitted to the answers of this one and used instead.
-    student: "Settings | None" = None
 
 
 def fit(examples: Examples, settings: Settings) -> Arrays:
-    everything = examples.batch
-    targets = np.zeros(len(everything.features), np.float32)
-    targets[_starts(everything.sizes) + examples.answers] = 1
-    members = range(settings.members)
-    net = _merged([_fit_one(everything, targets, examples.weights, settings, n) for n in members])
-    if settings.student is None:
-        return net
-    return _fit_one(everything, _predict(net, everything), examples.weights, settings.student, 0)
+    targets = np.zeros(len(examples.batch.shares), np.float32)
+    targets[_starts(examples.batch.sizes) + examples.answers] = 1
+    return _merged([_fit_one(examples, targets, settings, n) for n in range(settings.members)])
+
+
+def distil(ranker: Arrays, examples: Examples, settings: Settings) -> Arrays:
+    """A smaller and quicker network, fitted to the answers of this one."""
+    net = {name: array.astype(np.float32) for name, array in ranker.items()}
+    return _fit_one(examples, _predict(net, examples), settings, 0)
 
 
 def _merged(nets: list[Arrays]) -> Arrays:
@@ -59,26 +63,21 @@ def _merged(nets: list[Arrays]) -> Arrays:
     return merged | {"w2": block_diag(*(net["w2"] for net in nets)), "w3": merged["w3"] / len(nets)}
 
 
-def _fit_one(
-    everything: Batch, targets: np.ndarray, weights: np.ndarray, settings: Settings, seed: int
-) -> Arrays:
+def _fit_one(examples: Examples, targets: np.ndarray, settings: Settings, seed: int) -> Arrays:
     """`targets` holds the probability that each reading should get."""
-    random = np.random.default_rng(seed)
-    inputs = {"w1": everything.features}
-    if everything.situations.size:
-        inputs["w_situation"] = everything.situations
+    random, everything, weights = np.random.default_rng(seed), examples.batch, examples.weights
+    inputs = {name: rows for name, rows in zip(_INPUTS, everything, strict=False) if rows.size}
     scalings = {name: _scaling(rows) for name, rows in inputs.items()}
     net = _initial({name: rows.shape[1] for name, rows in inputs.items()}, settings, random)
     adam = Adam(net, min(settings.decay / weights.sum(), 3), settings.embedding_decay)
     needed = settings.passes * weights.sum() / _BATCH
     steps = int(np.clip(needed, _LEAST_STEPS, settings.most_steps))
-    # Drawing by weight, and not weighting the loss, keeps every step equally informative.
-    draws = random.choice(len(weights), (steps, _BATCH), p=weights / weights.sum())
     starts = _starts(everything.sizes)
-    for step in trange(steps, desc="fitting", disable=None, leave=False):
-        batch, rows = _selected(everything, draws[step], starts)
-        batch = _as_input(batch, scalings, settings.dropout, random)
-        adam.step(_gradients(net, batch, targets[rows]), _RATE * rate_share(step, steps))
+    draws = random.choice(len(weights), (steps, _BATCH), p=weights / weights.sum())
+    for step, drawn in enumerate(tqdm(draws, "fitting", disable=None, leave=False)):
+        batch, slots, rows = _selected(examples, drawn, starts)
+        batch, slots = _as_input(batch, slots, scalings, settings.dropout, random)
+        adam.step(_gradients(net, batch, slots, targets[rows]), _RATE * rate_share(step, steps))
     # Fold the scaling into the first layer, so that run time feeds it plain features.
     for name, (mean, scale) in scalings.items():
         net[name] *= scale[:, None]
@@ -122,44 +121,48 @@ def _starts(sizes: np.ndarray) -> np.ndarray:
 
 
 def _selected(
-    everything: Batch, questions: np.ndarray, starts: np.ndarray
-) -> tuple[Batch, np.ndarray]:
-    """Some of the questions, and the rows of their readings."""
+    examples: Examples, questions: np.ndarray, starts: np.ndarray
+) -> tuple[Batch, np.ndarray, np.ndarray]:
+    """Some of the questions, with the slots and the rows of their readings."""
+    everything = examples.batch
     sizes = everything.sizes[questions]
     rows = np.arange(sizes.sum()) + np.repeat(starts[questions] - _starts(sizes), sizes)
-    features = everything.features[rows].astype(np.float32)
+    features = everything.shares.take(rows, 0).astype(np.float32)
     if not everything.situations.size:
-        return everything._replace(features=features, sizes=sizes), rows
-    situations = everything.situations[questions].astype(np.float32)
-    reading_slots, slots = everything.reading_slots[rows], everything.situation_slots[questions]
-    return Batch(features, reading_slots, situations, slots, sizes), rows
+        return everything._replace(shares=features, sizes=sizes), examples.reading_slots, rows
+    bigrams = everything.bigrams.take(rows, 0).astype(np.float32)
+    situations = everything.situations.take(questions, 0).astype(np.float32)
+    batch = Batch(features, bigrams, situations, everything.slots.take(questions, 0), sizes)
+    return batch, examples.reading_slots.take(rows, 0), rows
 
 
 def _as_input(
     batch: Batch,
+    reading_slots: np.ndarray,
     scalings: dict[str, tuple[np.ndarray, np.ndarray]],
     dropout: float,
     random: np.random.Generator,
-) -> Batch:
+) -> tuple[Batch, np.ndarray]:
     """The questions with their features scaled and some of their slots hidden."""
-
-    def scaled(name: str, rows: np.ndarray) -> np.ndarray:
-        mean, scale = scalings[name]
-        return (rows - mean) * scale
+    for rows, (mean, scale) in zip(batch, scalings.values(), strict=False):
+        rows -= mean
+        rows *= scale
+    if not batch.situations.size or not dropout:
+        return batch, reading_slots
 
     def hidden(slots: np.ndarray) -> np.ndarray:
-        return random.random((len(sizes), slots.shape[1])) < dropout
+        return random.random((len(batch.sizes), slots.shape[1])) < dropout
 
-    features, reading_slots, situations, situation_slots, sizes = batch
-    if "w_situation" not in scalings:
-        return batch._replace(features=scaled("w1", features))
-    return Batch(
-        scaled("w1", features),
-        np.where(hidden(reading_slots).repeat(sizes, 0), EMBEDDINGS, reading_slots),
-        scaled("w_situation", situations),
-        np.where(hidden(situation_slots), EMBEDDINGS, situation_slots),
-        sizes,
-    )
+    slots = np.where(hidden(batch.slots), EMBEDDINGS, batch.slots)
+    is_hidden = hidden(reading_slots).repeat(batch.sizes, 0)
+    return batch._replace(slots=slots), np.where(is_hidden, EMBEDDINGS, reading_slots)
+
+
+def _layers(net: Arrays, batch: Batch, reading_slots: np.ndarray) -> list[np.ndarray]:
+    if "embeddings" not in net:
+        return prior_layers(net, batch.shares)
+    shares = first_shares(net, batch.shares, reading_slots)
+    return ranker_layers(net, batch._replace(shares=shares))
 
 
 def _probabilities(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -169,21 +172,19 @@ def _probabilities(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return odds / np.add.reduceat(odds, starts).repeat(sizes)
 
 
-def _predict(ranker: Arrays, everything: Batch) -> np.ndarray:
-    """The probability that a fitted ranker gives each reading."""
-    net = {name: array.astype(np.float32) for name, array in ranker.items()}
-    starts = _starts(everything.sizes)
-    parts = np.array_split(np.arange(len(starts)), len(starts) // _BATCH + 1)
-    batches = (_selected(everything, questions, starts)[0] for questions in parts)
-    scores = np.concatenate([ranker_layers(net, batch)[-1] for batch in batches])
-    return _probabilities(scores, everything.sizes)
+def _predict(net: Arrays, examples: Examples) -> np.ndarray:
+    """The probability that the network gives each reading."""
+    sizes = examples.batch.sizes
+    starts, scores = _starts(sizes), []
+    for questions in np.array_split(np.arange(len(sizes)), len(sizes) // _BATCH + 1):
+        batch, slots, _ = _selected(examples, questions, starts)
+        scores.append(_layers(net, batch, slots)[-1])
+    return _probabilities(np.concatenate(scores), sizes)
 
 
-def _gradients(net: Arrays, batch: Batch, targets: np.ndarray) -> Arrays:
+def _gradients(net: Arrays, batch: Batch, reading_slots: np.ndarray, targets: np.ndarray) -> Arrays:
     """Of the mean cross-entropy."""
-    sees_message = "embeddings" in net
-    layers = ranker_layers(net, batch) if sees_message else prior_layers(net, batch.features)
-    first, second, scores = layers
+    first, second, scores = _layers(net, batch, reading_slots)
     sizes = batch.sizes
     d_scores = (_probabilities(scores, sizes) - targets) / len(sizes)
     # Denormal numbers would slow every product that follows.
@@ -194,14 +195,15 @@ def _gradients(net: Arrays, batch: Batch, targets: np.ndarray) -> Arrays:
         "w3": d_scores @ second,
         "w2": first.T @ d_second,
         "b2": d_second.sum(0),
-        "w1": batch.features.T @ d_first,
+        "w1": batch.shares.T @ d_first,
         "b1": d_first.sum(0),
     }
-    if sees_message:
+    if "embeddings" in net:
+        gradients["w_bigrams"] = batch.bigrams.T @ d_first
         d_shared = picking(np.arange(len(first)), sizes, len(first)) @ d_first
         gradients["w_situation"] = batch.situations.T @ d_shared
-        slots = np.concatenate([batch.reading_slots.ravel(), batch.situation_slots.ravel()])
-        widths = [batch.reading_slots.shape[1], batch.situation_slots.shape[1]]
+        slots = np.concatenate([reading_slots.ravel(), batch.slots.ravel()])
+        widths = [reading_slots.shape[1], batch.slots.shape[1]]
         picks = picking(slots, np.repeat(widths, [len(first), len(sizes)]), EMBEDDINGS + 1)
         gradients["embeddings"] = picks.T @ np.concatenate([d_first, d_shared])
         gradients["embeddings"][-1] = 0

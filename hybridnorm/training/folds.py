@@ -8,16 +8,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hybridnorm.candidates import neighbours, rewrite
-from hybridnorm.cascade import Cascade
+from hybridnorm.engine.analysis import Analyser
+from hybridnorm.engine.candidates import neighbours, rewrite
+from hybridnorm.engine.cascade import Cascade
+from hybridnorm.engine.features import Evidence
+from hybridnorm.engine.gates import Gates
+from hybridnorm.engine.ranker import Ranker
 from hybridnorm.model import Labels, Model
 from hybridnorm.model.folder import Arrays
 from hybridnorm.model.lexicon import Lexeme
 from hybridnorm.model.weights import WIDTH
-from hybridnorm.ranking.analysis import Analyser
-from hybridnorm.ranking.features import Evidence
-from hybridnorm.ranking.lookup import Analyses
-from hybridnorm.ranking.ranker import Ranker
 from hybridnorm.training.labelled import Labelled
 
 FOLDS = 10
@@ -50,7 +50,7 @@ class Folds:
     def __init__(
         self, model: Model, labels: Sequence[Labels], pairs: list[tuple[str, str]]
     ) -> None:
-        self.model = model
+        self.model, self.ranker = model, Ranker(model, {})
         self.rewriters = [
             rewrite.Rewriter(rewrite.learn(pair for pair in pairs if _word_fold(pair[0]) != k))
             for k in range(FOLDS)
@@ -59,15 +59,15 @@ class Folds:
         self.descriptions: dict[tuple, tuple[list[tuple[int, int]], np.ndarray]] = {}
         self._analysers = [_FoldAnalyser(model, each, self) for each in labels]
 
-    def cascade(self, fold: int, prior: Arrays, ranker: Arrays, strictness: float = 1) -> Cascade:
+    def cascade(self, fold: int, prior: Arrays, strictness: float) -> Cascade:
         """Below a `strictness` of 1, it also asks about readings that the prior would drop."""
         analyser = self._analysers[fold]
         analyser.prior = prior
         analyser.least_prior = Analyser.least_prior * strictness
         analyser.least_change = Analyser.least_change * strictness
-        analyses = Analyses(self.model, lambda: analyser)
-        analyses.least_change_of_name *= strictness
-        return Cascade(analyses, Ranker(self.model, ranker), remembered=10**7)
+        cascade = Cascade(self.model, lambda: analyser, self.ranker, Gates())
+        cascade.words.size = 10**7
+        return cascade
 
 
 class _FoldAnalyser(Analyser):

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from hybridnorm.candidates import rewrite
+from hybridnorm.engine.candidates import rewrite
 from hybridnorm.model import Labels, Model
 from hybridnorm.model.lexicon import STANDARD
 from hybridnorm.text.phrases import PhraseTable

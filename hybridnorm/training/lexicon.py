@@ -7,10 +7,8 @@ from pathlib import Path
 
 import joblib
 
-from hybridnorm import __version__
-from hybridnorm.candidates import neighbours
-from hybridnorm.candidates.affixes import strip_clitic
-from hybridnorm.io.output import whole_file
+from hybridnorm.engine.candidates import neighbours
+from hybridnorm.engine.candidates.affixes import strip_clitic
 from hybridnorm.languages import Language
 from hybridnorm.model.bigrams import NUMBER, SPECIAL
 from hybridnorm.model.folder import write_arrays, write_json
@@ -21,6 +19,7 @@ from hybridnorm.text.spelling import substituted, trigrams, unstretched
 from hybridnorm.text.tokens import Tokenizer, fold, is_word
 from hybridnorm.training import dictionary, embeddings
 from hybridnorm.training.bigrams import OWN_CLASS, count_bigrams, vocabulary_size
+from hybridnorm.training.cache import cached, state_of
 from hybridnorm.training.corpus import KINDS, Corpus, corpus_files, read_corpus
 from hybridnorm.training.pronunciation import learn_accents, learn_sounds, read_pronunciations
 from hybridnorm.training.word_lists import WordLabel, with_label
@@ -30,39 +29,27 @@ _MOST_TARGETS = 60_000
 _LEAST_STANDARD, _LEAST_OTHER = 18, 33
 
 
-def corpus_state(corpora: Path | None) -> list[tuple[str, int]]:
-    """What tells one set of corpora from another, for the caches."""
-    paths = (
-        [p for kind in (*KINDS, "words") for p in sorted(corpora.glob(f"{kind}/*"))]
-        if corpora
-        else []
-    )
-    return [(f"{path.parent.name}/{path.name}", path.stat().st_size) for path in paths]
-
-
 def corpus_statistics(language: Language, corpora: Path | None, cache: Path) -> tuple[Corpus, dict]:
     """The slow part, tokens and embeddings, which `cache` keeps for the next run."""
-    path = cache / f"corpus-{joblib.hash((__version__, language.code, corpus_state(corpora)))}"
-    if path.exists():
-        return joblib.load(path)
-    segmenter = None
-    if not language.spaced:
-        segmenter = Segmenter(dictionary.segmenting_words(language), language)
-    files = [corpus_files(corpora, kind) for kind in KINDS]
-    corpus = read_corpus(files, Tokenizer(language, segmenter))
-    statistics = corpus, embeddings.embed(corpus)
-    with whole_file(path) as stream:
-        joblib.dump(statistics, stream)
-    return statistics
+
+    def count(folder: Path) -> None:
+        segmenter = None
+        if not language.spaced:
+            segmenter = Segmenter(dictionary.segmenting_words(language), language)
+        files = [corpus_files(corpora, kind) for kind in KINDS]
+        corpus = read_corpus(files, Tokenizer(language, segmenter))
+        joblib.dump((corpus, embeddings.embed(corpus)), folder / "statistics")
+
+    return joblib.load(cached(cache, "corpus", (language, state_of(corpora)), count) / "statistics")
 
 
 def build_lexicon(
-    folder: Path,
     language: Language,
     corpora: Path | None,
     extra: dict[str, int],
     labels: dict[str, WordLabel],
     cache: Path,
+    folder: Path,
 ) -> None:
     """`extra` adds spellings to the dictionary as STANDARD or RARE, or strikes them as UNKNOWN."""
     corpus, vectors = corpus_statistics(language, corpora, cache)

@@ -3,16 +3,18 @@
 import gc
 import shutil
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import joblib
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from hybridnorm import __version__
-from hybridnorm.engine import open_engine
+from hybridnorm.engine.analysis import Analyser, is_common
+from hybridnorm.engine.loading import open_engine
 from hybridnorm.errors import UserError
 from hybridnorm.io.pairs import read_pairs
 from hybridnorm.languages import Language, language_of
@@ -21,74 +23,77 @@ from hybridnorm.model import folder as files
 from hybridnorm.model.lexicon import RARE, STANDARD, UNKNOWN
 from hybridnorm.model.rules import RuleSource, read_rules
 from hybridnorm.paths import DATA, RULES
-from hybridnorm.ranking.analysis import Analyser, is_common
 from hybridnorm.text.tokens import fold, is_word
 from hybridnorm.training import dictionary, output
+from hybridnorm.training.cache import cached, state_of
 from hybridnorm.training.convention import conform, overruled
 from hybridnorm.training.corpus_labels import labelled_lines
 from hybridnorm.training.entities import entity_words
 from hybridnorm.training.estimate import estimate
 from hybridnorm.training.labelled import read_messages, shared_words
 from hybridnorm.training.labels import LabelCounter
-from hybridnorm.training.lexicon import build_lexicon, corpus_state
-from hybridnorm.training.prose import count_prose
-from hybridnorm.training.trainer import Trainer
-from hybridnorm.training.word_lists import WordLabel, read_word_labels
+from hybridnorm.training.lexicon import build_lexicon
+from hybridnorm.training.recipe import Recipe, read_recipe
+from hybridnorm.training.trainer import Trainer, fit_ranker
+from hybridnorm.training.word_lists import read_word_labels
 
 LEAST_MESSAGES = 20
 
+Report = Callable[[str], None]
 
-def train(
-    labelled: Sequence[Path],
-    lang: str,
-    out: Path,
-    corpora: Path | None = None,
-    rules: Path | None = None,
-    cache: Path | None = None,
-    report: Callable[[str], None] = print,
-) -> None:
-    """Write a model to `out`, which stays as it was unless training succeeds.
 
-    `corpora` and `rules` are the language's own folders. `cache` keeps what was counted.
-    """
-    out = out.resolve()
+class Run(NamedTuple):
+    """What a model is trained from. `corpora` and `rules` are the language's own folders."""
+
+    labelled: Sequence[Path]
+    lang: str
+    corpora: Path | None = None
+    rules: Path | None = None
+    # A Hunspell dictionary, in the place of the one that the language's record names.
+    dictionary: str = ""
+    # Whether to fit without some of the messages first, to say how well the model will do.
+    estimates: bool = True
+
+
+def train(run: Run, out: Path, cache: Path | None = None, report: Report = print) -> None:
+    """Write a model to `out`, which stays as it was unless training succeeds."""
+    out, recipe = out.resolve(), read_recipe(run.lang, bool(run.rules))
     output.old_files(out)
     out.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=out.parent, prefix=".training-") as name:
+    # With several threads, sums come in another order and give other weights.
+    with TemporaryDirectory(dir=out.parent, prefix=".training-") as name, threadpool_limits(1):
         scratch = Path(name)
+        cache, final = cache or scratch, scratch / "model"
+        settings = recipe if run.estimates else recipe | {"ranker": None}
+        sources = (
+            state_of(*run.labelled, run.corpora, run.rules),
+            run._replace(labelled=()),
+            settings,
+        )
+        gc.disable()  # it would walk millions of live examples again and again
         try:
-            score = _build(labelled, lang, scratch, corpora, rules, cache or scratch, report)
+            study = partial(_study, run, recipe, scratch / "draft", cache, report)
+            studied = cached(cache, "lessons", sources, study)
         finally:
+            gc.enable()
             gc.collect()  # closes the draft's files, which Windows would refuse to remove
-        if rules and (out, rules.resolve()) == (DATA / lang, RULES / lang):
-            (scratch / "model" / "rules.json.xz").unlink()  # a shipped model follows rules/
-        files.write_manifest(scratch / "model", lang, has_rules=bool(rules))
-        output.install(scratch / "model", out)
+        shutil.copytree(studied / "model", final)
+        questions, score = joblib.load(studied / "questions")
+        report("Fitting the ranker")
+        files.write_arrays(final, "ranker", fit_ranker(questions, recipe))
+        if run.rules and (out, run.rules.resolve()) == (DATA / run.lang, RULES / run.lang):
+            (final / "rules.json.xz").unlink()  # a shipped model follows rules/
+        files.write_manifest(final, run.lang, has_rules=bool(run.rules))
+        output.install(final, out)
     open_engine(out, announce=False)
-    report(f"Wrote {out}. {score}")
+    report(f"Wrote {out}. {score}".strip())
 
 
-def _build(
-    labelled: Sequence[Path],
-    lang: str,
-    scratch: Path,
-    corpora: Path | None,
-    rules: Path | None,
-    cache: Path,
-    report: Callable[[str], None],
-) -> str:
-    """Write the model's files to scratch/model, and give the estimate of its score."""
-    language, draft, final = language_of(lang), scratch / "draft", scratch / "model"
-    if not dictionary.is_installed(language):
-        report(f"The dictionary {language.dictionary} is not installed; using word frequencies")
-        language = language._replace(dictionary="")
-    source = read_rules(rules, lang) if rules else {}
-
+def _study(run: Run, recipe: Recipe, draft: Path, cache: Path, report: Report, out: Path) -> None:
+    """All but the ranker goes to out/model, and the ranker's questions go beside it."""
+    labelled, lang, corpora, rules, *_ = run
     report("Counting words")
-    extra = _extra_words(labelled, language, source)
-    _draft_lexicon(draft, language, corpora, extra, read_word_labels(rules), cache)
-    if rules:
-        files.write_json(draft, "rules", source)
+    _draft_lexicon(run, draft, cache, report)
     model = _with_labels(draft, lang, bool(rules), Labels({}, {}, {}, {}))
 
     report("Reading labels")
@@ -105,58 +110,58 @@ def _build(
             "500 messages give a useful model"
         )
     counter = LabelCounter(model, messages)
-    model = _with_labels(
-        draft, lang, bool(rules), counter.final(messages, overruled(read, messages))
-    )
-    trainer = Trainer(model, counter, by_file, corpora, rules)
+    labels = counter.final(messages, overruled(read, messages))
+    model = _with_labels(draft, lang, bool(rules), labels)
+    trainer = Trainer(model, counter, by_file, corpora, rules, recipe)
 
-    report("Fitting without some of the messages, to estimate the score")
-    score = estimate(trainer, counter, by_file, as_read)
-    report("Fitting on all of them")
-    prior, ranker = trainer.learn()
+    score = ""
+    if run.estimates:
+        report("Fitting without some of the messages, to estimate the score")
+        score = estimate(trainer, counter, by_file, as_read)
+    report("Fitting the prior and the gates")
+    prior, gates, questions = trainer.study()
+    joblib.dump((questions, score), out / "questions")
 
     report("Analysing words")
-    shutil.copytree(draft, final, ignore=shutil.ignore_patterns("compiled"))
+    final = shutil.copytree(draft, out / "model", ignore=shutil.ignore_patterns("compiled"))
     lexicon = files.read_json(draft, "lexicon")
     analyser = Analyser(model, model.labels, prior)
     lexicon["words"]["shortlist"] = _shortlists(lexicon["words"]["word"], analyser)
     files.write_json(final, "lexicon", lexicon)
     files.write_json(final, "labels", _without_settled(model.labels, lexicon["words"])._asdict())
-    files.write_json(final, "prose", count_prose(model.tokenizer, corpora, labelled))
     if rules:
         files.write_json(final, "entities", entity_words(corpora, model))
     files.write_arrays(final, "prior", prior)
-    files.write_arrays(final, "ranker", ranker)
-    return score
+    files.write_json(final, "gates", gates._asdict())
+
+
+def _draft_lexicon(run: Run, draft: Path, cache: Path, report: Report) -> None:
+    language = language_of(run.lang)
+    if run.dictionary:
+        language = language._replace(dictionary=dictionary.hunspell_files(run.dictionary))
+    elif not dictionary.is_installed(language):
+        report(f"The dictionary {language.dictionary} is not installed; using word frequencies")
+        language = language._replace(dictionary="")
+    source = read_rules(run.rules, run.lang) if run.rules else {}
+    extra, labels = _extra_words(run.labelled, language, source), read_word_labels(run.rules)
+    build = partial(build_lexicon, language, run.corpora, extra, labels, cache)
+    sources = language, state_of(run.corpora), extra, labels
+    shutil.copytree(cached(cache, "lexicon", sources, build), draft)
+    if run.rules:
+        files.write_json(draft, "rules", source)
 
 
 def _extra_words(labelled: Sequence[Path], language: Language, rules: RuleSource) -> dict[str, int]:
     """Spellings to add to the dictionary, or to strike from it."""
     extra = dict.fromkeys(rules.get("names", ()), RARE)
-    if not language.dictionary:
-        # The labellers' vocabulary is all there is. A rarer word would give its own label away.
+    if not (rules and language.dictionary):
+        # The labellers' vocabulary is standard too. A rarer word would give its own label away.
         messages = (rows for path in labelled for rows in read_pairs(path, language.code).messages)
         normal = ((repr(rows), [fold(text) for _, text in rows]) for rows in messages)
         extra |= dict.fromkeys(sorted(filter(is_word, shared_words(normal, least=3))), RARE)
     elisions = [word + "'" for word in language.elisions]
     extra |= dict.fromkeys([*rules.get("words", ()), *elisions], STANDARD)
     return extra | dict.fromkeys(rules.get("informal", ()), UNKNOWN)
-
-
-def _draft_lexicon(
-    draft: Path,
-    language: Language,
-    corpora: Path | None,
-    extra: dict[str, int],
-    labels: dict[str, WordLabel],
-    cache: Path,
-) -> None:
-    sources = __version__, language.code, language.dictionary, corpus_state(corpora), extra, labels
-    built = cache / f"lexicon-{joblib.hash(sources)}"
-    if not (built / "bigrams.npz.xz").exists():
-        built.mkdir(parents=True, exist_ok=True)
-        build_lexicon(built, language, corpora, extra, labels, cache)
-    shutil.copytree(built, draft)
 
 
 def _with_labels(draft: Path, lang: str, has_rules: bool, labels: Labels) -> Model:
@@ -189,5 +194,5 @@ def _shortlists(words: list[str], analyser: Analyser) -> list[str | None]:
         "\n".join(map(fold, analyser.analyse(word).readings[1:]))
         if is_quick or is_common(analyser.lexicon.get(word))
         else None
-        for word in tqdm(words, disable=None, leave=False)
+        for word in tqdm(words, "analysing", disable=None, leave=False)
     ]

@@ -15,7 +15,15 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from hybridnorm.candidates.neighbours import LISTED, MINED, Near, Neighbour, listed, pack, unpack
+from hybridnorm.engine.candidates.neighbours import (
+    LISTED,
+    MINED,
+    Near,
+    Neighbour,
+    listed,
+    pack,
+    unpack,
+)
 from hybridnorm.errors import import_extra
 from hybridnorm.io.text import read_text
 from hybridnorm.languages import Language
@@ -83,8 +91,7 @@ def _mends_grammar(variant: str, word: str, language: Language) -> bool:
 
 
 def known_misspellings(lexicon: Lexicon) -> list[tuple[str, str]]:
-    lexemes = lexicon.where("neighbours != ''")
-    return [(lexeme.word, text) for lexeme in lexemes for text in listed(lexeme.neighbours)]
+    return [(x.word, text) for x in lexicon.lexemes for text in listed(x.neighbours)]
 
 
 def is_misspelling(lexeme: Lexeme) -> bool:

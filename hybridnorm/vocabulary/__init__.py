@@ -49,7 +49,7 @@ def find_terms(
             section.append(term)
 
     for lang, explained in by_language.items():
-        model = normalizer._translator(lang).engine.model
+        model = normalizer.engine(lang).model
         uses = Uses(model.language)
         for text, result in explained:
             uses.add(model.tokenizer(text), result)

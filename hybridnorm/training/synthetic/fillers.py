@@ -5,6 +5,7 @@ import re
 import string
 import zlib
 from importlib import import_module
+from itertools import accumulate, islice
 from random import Random
 
 from faker import Faker
@@ -15,7 +16,7 @@ from hybridnorm.text.tokens import fold
 
 SLOTS = (
     *("given", "surname", "name", "city", "address", "state", "postcode", "company"),
-    *("code", "letter", "number", "identifier", "term"),
+    *("code", "letter", "number", "identifier", "term", "username"),
 )
 _LATIN_NAME = re.compile(r"[A-ZÀ-Ž][a-zà-ž]+")
 SHORT_NAME = 4
@@ -55,9 +56,12 @@ class Fillers:
         modern = (word for word in model.rules.words.values() if word.islower())
         self._terms = [word for word in modern if model.lexicon.get(word).zipf < 25]
         # The forms that people meet most often, and those that could be somebody's name.
-        self._odds = [model.lexicon.get(key).noisy ** 0.5 + 1 for key in self._forms]
+        self._odds = list(
+            accumulate(model.lexicon.get(key).noisy ** 0.5 + 1 for key in self._forms)
+        )
         unsafe = [key for key in self._forms if key.isalpha() and rules[key].use != "safe"]
         sayable = [key.title() for key in unsafe if vowels & set(key[1:])]
+        self._words = [word for word in islice(model.lexicon.targets, 6000) if word.isalpha()]
         self._names = {}
         for kind in ("first", "last"):
             every = names(kind, held_out)
@@ -79,7 +83,7 @@ class Fillers:
         return self._random.choice(group)
 
     def _form(self) -> str:
-        return self._random.choices(self._forms, self._odds)[0] if self._forms else "x"
+        return self._random.choices(self._forms, cum_weights=self._odds)[0] if self._forms else "x"
 
     def _given(self) -> str:
         return self._drawn_name("first")
@@ -131,6 +135,14 @@ class Fillers:
     def _number(self) -> str:
         listed = [form for form in self._forms if form.isdigit() and len(form) == 1]
         return self._random.choice([*map(str, range(1, 13)), *listed * 4])
+
+    def _username(self) -> str:
+        """Two words or texting forms run together, a name, or either with a number."""
+        random = self._random
+        pools = self._form, self._given, *[lambda: random.choice(self._words)] * 3
+        parts = [random.choice(pools)() for _ in range(random.choice((1, 2, 2, 2, 3)))]
+        number = str(random.randrange(100)) if len(parts) == 1 or random.random() < 0.15 else ""
+        return "".join(filter(str.isalnum, "".join(parts).lower())) + number
 
     def _identifier(self) -> str:
         form = self._form()

@@ -3,19 +3,25 @@
 from collections import Counter
 from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from hybridnorm.candidates.search import homophones
+from hybridnorm.engine.candidates.search import homophones
 from hybridnorm.model import Model
 from hybridnorm.model.lexicon import STANDARD
 from hybridnorm.text.spelling import bare
 from hybridnorm.text.tokens import Message, fold, is_word, join
 from hybridnorm.training.labelled import Labelled, unchanged
+from hybridnorm.training.recipe import Recipe
 from hybridnorm.training.synthetic.distractors import Distractors
 from hybridnorm.training.synthetic.lines import Line
 from hybridnorm.training.synthetic.typos import Typos
-from hybridnorm.training.synthetic.variants import acronyms, local_forms, variant_rates
-from hybridnorm.training.synthetic.vocabulary import MadeUpVocabulary
+from hybridnorm.training.synthetic.variants import (
+    Rates,
+    acronyms,
+    confusion_rates,
+    local_forms,
+    variant_rates,
+)
 
 
 class Writer(NamedTuple):
@@ -24,18 +30,8 @@ class Writer(NamedTuple):
     typos: float
 
 
-# Each kind of writer and each use of capitals, with its share of the messages.
-_WRITERS = {Writer(0, 0): 30, Writer(0.1, 0.12): 33, Writer(1, 0.02): 23, Writer(3, 0.04): 14}
-_CAPITALS = {"as written": 40, "none": 33, "first": 17, "all": 7, "every word": 3}
 _MOST_WORDS = 4
-# How often a careless writer leaves out a comma or a stop, and the space after a number.
-_NO_MARK, _JOINED_NUMBER = 0.7, 0.04
-# How often a texting form is typed in capitals or with one, and a texter adds an acronym.
-_UPPER_FORM, _TITLE_FORM, _ACRONYM = 0.05, 0.1, 0.08
-# With homophones: how often a texter drops a hyphen or the accents, and is unsure of an ending.
-_NO_HYPHEN, _NO_ACCENT, _OTHER_ENDING = 0.4, 0.1, 0.2
 
-Choice = TypeVar("Choice")
 # What was typed for the first few of some words, and for how many.
 Slip = tuple[str, int]
 
@@ -45,16 +41,7 @@ class _Typed:
     text: str
     label: str | None
     gap_after: str = " "
-    is_entity: bool = False
-    # A term of the user's that the text is one slip from.
-    term: str = ""
-
-
-class Retyped(NamedTuple):
-    labelled: Labelled
-    entities: set[int]
-    # For some tokens, a term that the user's vocabulary would propose.
-    terms: dict[int, str]
+    mark: str = ""
 
 
 class Noise:
@@ -63,23 +50,28 @@ class Noise:
         model: Model,
         files: list[list[Labelled]],
         misspellings: list[tuple[str, str]],
+        rates: Recipe,
         random: Random,
     ) -> None:
-        self._model, self._random = model, random
+        self._model, self._rates, self._random = model, rates, random
         pairs = [
             Counter((key, m.label(i, i + 1)) for m in messages for i, key in enumerate(m.keys))
             for messages in files
         ]
-        self._variants, self._acronyms = variant_rates(model, pairs), acronyms(model)
+        self._variants, self._acronyms = variant_rates(model, pairs, rates), acronyms(model)
         changed = {key for counts in pairs for key, label in counts if label != key}
-        self._distractors = Distractors(model, changed, local_forms(model, pairs), random)
-        self._typos = Typos(model, misspellings, random)
-        self._vocabulary = MadeUpVocabulary(model, self._typos, random)
+        self._distractors = Distractors(
+            model, changed, local_forms(model, pairs), rates["distractors"], random
+        )
+        self._typos = Typos(model, misspellings, rates, random)
+        self._confusions = confusion_rates(model, rates)
 
-    def retype(self, line: Line) -> Retyped:
-        writer, capitals = self._draw(_WRITERS), self._draw(_CAPITALS)
+    def retype(self, line: Line) -> Line:
+        writers, shares = self._rates["writers"], self._rates["capitals"]
+        writer = Writer(*self._random.choices(writers, [share for share, *_ in writers])[0][1:])
+        (capitals,) = self._random.choices(list(shares), list(shares.values()))
         typed = self._tokens(line, writer, is_careless=capitals != "as written")
-        if self._acronyms and typed and self._happens(_ACRONYM * writer.texting):
+        if self._acronyms and typed and self._happens(self._rates["acronym"] * writer.texting):
             self._add_acronym(typed)
         if writer.typos:
             typed = self._with_numbers_joined(typed)
@@ -88,11 +80,7 @@ class Noise:
             pieces += (_recased(token.text, capitals, n == 0), token.gap_after)
         labelled = unchanged(Message("".join(pieces), pieces))
         labelled.labels[:] = [token.label for token in typed]
-        entities = {n for n, token in enumerate(typed) if token.is_entity}
-        return Retyped(labelled, entities, {n: t.term for n, t in enumerate(typed) if t.term})
-
-    def _draw(self, shares: dict[Choice, int]) -> Choice:
-        return self._random.choices(list(shares), list(shares.values()))[0]
+        return Line(labelled, {n: token.mark for n, token in enumerate(typed) if token.mark})
 
     def _happens(self, chance: float) -> bool:
         return self._random.random() < chance
@@ -104,29 +92,36 @@ class Noise:
         i, runs = 0, _ordinary_runs(line)
         while i < len(tokens):
             stop = i + 1
-            if is_careless and tokens[i] in ".,?!" and typed and self._happens(_NO_MARK):
+            if (
+                is_careless
+                and tokens[i] in ".,?!"
+                and typed
+                and self._happens(self._rates["no_mark"])
+            ):
                 typed[-1].gap_after = typed[-1].gap_after or gaps[stop]
-            elif near_term := self._vocabulary.near_term(line, i):
-                text, label, term = near_term
-                typed.append(_Typed(text, label, gaps[stop], i in line.people, term))
-            elif i in line.terms and (
+            elif line.marked.get(i) == "term" and (
                 term := self._distractors.term_like(tokens[i], not is_careless)
             ):
-                typed.append(_Typed(term, fold(term), gaps[stop], is_entity=True))
+                typed.append(_Typed(term, fold(term), gaps[stop], "term"))
+            elif name := self._distractors.name_for(clean, i):
+                typed.append(_Typed(name, fold(name), gaps[stop], "person"))
             elif not runs[i]:
-                typed.append(_Typed(tokens[i], clean.labels[i], gaps[stop], i in line.entities))
+                typed.append(_Typed(tokens[i], clean.labels[i], gaps[stop], line.marked.get(i, "")))
             else:
                 if writer.typos and (digit := self._distractors.number_before(clean, i)):
                     typed.append(_Typed(digit, digit))
                 if not writer.typos:
-                    typed += (_Typed(part, part, "", True) for part in self._distractors.cut_name())
+                    typed += (
+                        _Typed(part, part, "", "kept") for part in self._distractors.cut_name()
+                    )
                     # Careful writers, too, often leave no space before a repeat mark.
                     if typed and tokens[i] == self._model.language.repeat_mark:
                         typed[-1].gap_after = ""
                 words = clean.keys[i : i + min(runs[i], _MOST_WORDS)]
-                if writer.typos and (
-                    slip := self._texting(words, writer) or self._mistyped(words, writer)
-                ):
+                slip = self._written_as(words, self._confusions, 1)
+                if writer.typos and not slip:
+                    slip = self._texting(words, writer) or self._mistyped(words, writer)
+                if slip:
                     stop = i + slip[1]
                     typed += _as_tokens(clean, i, slip[0], stop)
                 else:
@@ -135,22 +130,25 @@ class Noise:
             i = stop
         return typed
 
-    def _texting(self, words: list[str], writer: Writer) -> Slip | None:
+    def _written_as(self, words: list[str], forms: Rates, factor: float) -> Slip | None:
         for size in range(len(words), 0, -1):
-            standard = join(words[:size], self._model.language)
-            for variant, rate in self._variants.get(standard, {}).items():
-                if self._happens(writer.texting * rate):
-                    return self._with_capitals(variant), size
+            for form, rate in forms.get(join(words[:size], self._model.language), {}).items():
+                if self._happens(factor * rate):
+                    return form, size
         return None
+
+    def _texting(self, words: list[str], writer: Writer) -> Slip | None:
+        slip = self._written_as(words, self._variants, writer.texting)
+        return slip and (self._with_capitals(slip[0]), slip[1])
 
     def _with_capitals(self, form: str) -> str:
         """Some texters type a form in capitals (U, IDK), or give one that is no name its first."""
-        if form.isalpha() and len(form) < 5 and self._happens(_UPPER_FORM):
+        if form.isalpha() and len(form) < 5 and self._happens(self._rates["upper_form"]):
             return form.upper()
         rule = self._model.rules.direct.get(form)
         return (
             form.capitalize()
-            if rule and rule.use == "safe" and self._happens(_TITLE_FORM)
+            if rule and rule.use == "safe" and self._happens(self._rates["title_form"])
             else form
         )
 
@@ -162,6 +160,8 @@ class Noise:
             return None
         if key[-1] == "'" and len(words) > 1 and self._happens(0.05 * writer.texting):
             return bare(key + words[1]), 2
+        if (apart := self._affix_apart(key)) and self._happens(self._rates["affix_apart"]):
+            return apart, 1
         if self._model.language.homophones and (homophone := self._homophone(key, writer)):
             return homophone, 1
         # Long and rare words are the ones that people get wrong.
@@ -176,14 +176,26 @@ class Noise:
             return None
         return text, size
 
+    def _affix_apart(self, key: str) -> str:
+        known = self._model.lexicon.targets
+        for affix in self._model.language.loose_affixes:
+            for apart in (
+                f"{affix} {key.removeprefix(affix)}",
+                f"{key.removesuffix(affix)} {affix}",
+            ):
+                stem = apart.replace(affix + " ", "").removesuffix(" " + affix)
+                if len(apart) == len(key) + 1 and len(stem) > 3 and stem in known:
+                    return apart
+        return ""
+
     def _homophone(self, key: str, writer: Writer) -> str:
         """The word without its hyphen or accents, or a form that sounds the same: -é for -er."""
         lexicon, spaced = self._model.lexicon, key.replace("-", " ")
         if spaced != key and self._model.rules.get(spaced):
-            return spaced if self._happens(_NO_HYPHEN * writer.texting) else ""
-        if bare(key) != key and self._happens(_NO_ACCENT * writer.texting):
+            return spaced if self._happens(self._rates["no_hyphen"] * writer.texting) else ""
+        if bare(key) != key and self._happens(self._rates["no_accent"] * writer.texting):
             return bare(key)
-        if len(key) <= 3 or not self._happens(_OTHER_ENDING * writer.texting):
+        if len(key) <= 3 or not self._happens(self._rates["other_ending"] * writer.texting):
             return ""
         word = lexicon.get(key)
         # People leave accents out, and hardly ever put one in.
@@ -201,7 +213,7 @@ class Noise:
                 number.text.isdigit() and number.label == number.text and number.gap_after == " "
             )
             is_counted = token.text.isalpha() and token.label == token.text and len(token.text) > 2
-            if is_count and is_counted and self._happens(_JOINED_NUMBER):
+            if is_count and is_counted and self._happens(self._rates["joined_number"]):
                 label = f"{number.text} {token.text}"
                 joined[-1] = _Typed(number.text + token.text, label, token.gap_after)
             else:
@@ -236,7 +248,7 @@ def _ordinary_runs(line: Line) -> list[int]:
     runs = [0] * (len(keys) + 1)
     for i in reversed(range(len(keys))):
         is_correct = labels[i] == keys[i] and labels[i + 1 : i + 2] != [""]
-        if is_correct and i not in line.entities and is_word(keys[i]):
+        if is_correct and i not in line.marked and is_word(keys[i]):
             runs[i] = runs[i + 1] + 1
     return runs
 

@@ -17,6 +17,8 @@ from hybridnorm.training.synthetic.lines import Line
 from hybridnorm.training.synthetic.variants import acronyms
 
 _MARKUP = re.compile(rf"\[([^\[\]|]+)\|([^\[\]|]+)\]|<({'|'.join(SLOTS)})>")
+_KINDS: dict[str | None, str] = dict.fromkeys(("given", "surname", "name", "username"), "person")
+_KINDS |= dict.fromkeys(("company", "term"), "term")
 
 
 def read_sentences(rules: Path | None) -> Iterator[str]:
@@ -67,10 +69,5 @@ def fill(sentence: str, fillers: Fillers, tokenizer: Tokenizer) -> Line:
         if is_whole and is_word(labelled.keys[tokens.start]):
             labels = [phrase_key(standard), *[""] * (len(tokens) - 1)]
         labelled.labels[tokens.start : tokens.stop] = labels
-    terms = {
-        i
-        for i, slot in filled.items()
-        if slot in ("company", "term") and labelled.keys[i].isalpha()
-    }
-    people = {i for i, slot in filled.items() if slot in ("given", "surname", "name")}
-    return Line(labelled, set(filled), terms, people)
+    kinds = {i: _KINDS.get(slot, "kept") for i, slot in filled.items()}
+    return Line(labelled, {i: kinds[i] if labelled.keys[i].isalpha() else "kept" for i in kinds})

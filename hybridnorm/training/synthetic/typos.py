@@ -8,17 +8,20 @@ from random import Random
 
 from rapidfuzz.distance import OSA
 
-from hybridnorm.candidates.affixes import formal
-from hybridnorm.candidates.neighbours import LISTED, unpack
-from hybridnorm.candidates.rewrite import pieces
+from hybridnorm.engine.candidates.affixes import formal
+from hybridnorm.engine.candidates.neighbours import LISTED, unpack
+from hybridnorm.engine.candidates.rewrite import pieces
 from hybridnorm.model import Model
+from hybridnorm.model.lexicon import Lexeme
 from hybridnorm.text.spelling import adjacent_keys, skeleton
-
-_KINDS = {"run together": 7, "broken apart": 2, "attested": 32, "by ear": 24, "finger": 38}
+from hybridnorm.training.recipe import Recipe
 
 
 class Typos:
-    def __init__(self, model: Model, listed: list[tuple[str, str]], random: Random) -> None:
+    def __init__(
+        self, model: Model, listed: list[tuple[str, str]], rates: Recipe, random: Random
+    ) -> None:
+        self._kinds = rates["typos"]
         self._language, self._random = model.language, random
         self._adjacent = adjacent_keys(model.language.keyboard)
         # Each letter as often as the commonest words have it.
@@ -35,20 +38,34 @@ class Typos:
     def make(self, words: list[str]) -> tuple[str, int]:
         """A typo of the first word, or of the first few together, and how many it takes in."""
         word, random = words[0], self._random
-        (kind,) = random.choices(list(_KINDS), list(_KINDS.values()))
+        (kind,) = random.choices(list(self._kinds), list(self._kinds.values()))
         if "-" in word:
             parts = word.split("-")
             i = random.randrange(len(parts))
             return "-".join([*parts[:i], self.mistype(parts[i]), *parts[i + 1 :]]), 1
-        if kind == "run together" and len(words) > 1 and self._language.spaced:
+        if kind == "run_together" and len(words) > 1 and self._language.spaced:
             return self._run_together(words)
-        if kind == "broken apart" and len(word) > 4 and word.isalpha() and self._language.spaced:
+        if kind == "broken_apart" and len(word) > 4 and word.isalpha() and self._language.spaced:
             cut = random.randrange(1, len(word))
             return f"{word[:cut]} {word[cut:]}", 1
+        if kind in ("space_for_letter", "digit_for_key") and (typo := self._other_row(word, kind)):
+            return typo, 1
         if kind == "attested" and word in self._attested:
             variants = self._attested[word]
             return random.choices(list(variants), list(variants.values()))[0], 1
         return self.mistype(word) if kind == "finger" else self.respell(word), 1
+
+    def _other_row(self, word: str, kind: str) -> str:
+        """A letter inside the word, typed as the space bar below it or as the digit above it."""
+        top, *_, bottom = self._language.keyboard
+        keys = dict(zip(top, "1234567890", strict=False))
+        if kind == "space_for_letter":
+            keys = dict.fromkeys(bottom[2:], " ")
+        places = [i for i in range(1, len(word) - 1) if word[i] in keys]
+        if not (places and self._language.spaced):
+            return ""
+        i = self._random.choice(places)
+        return word[:i] + keys[word[i]] + word[i + 1 :]
 
     def _run_together(self, words: list[str]) -> tuple[str, int]:
         way = self._random.random()
@@ -98,10 +115,14 @@ class Typos:
         return word.replace(" ", "")
 
 
+def _may_be_variant(lexeme: Lexeme) -> bool:
+    return not lexeme.standard and lexeme.noisy > 1 and lexeme.capitals < 30
+
+
 def _mined(model: Model) -> list[tuple[str, str]]:
     """Words of the corpora that are spelt almost like a far commoner one, and are used like it."""
     pairs = []
-    for lexeme in model.lexicon.where("standard = 0 AND noisy > 1 AND capitals < 30"):
+    for lexeme in filter(_may_be_variant, model.lexicon.lexemes):
         for word, (similarity, sources) in unpack(lexeme.neighbours).items():
             is_vouched = sources & LISTED or (sources and similarity)
             is_near = len(lexeme.word) > 3 and OSA.distance(lexeme.word, word) <= len(word) // 4
@@ -113,7 +134,7 @@ def _mined(model: Model) -> list[tuple[str, str]]:
 def _informal(model: Model) -> list[tuple[str, str]]:
     """Words of the corpora that the language's rules turn into a far commoner standard word."""
     lexicon, pairs = model.lexicon, []
-    for lexeme in lexicon.where("standard = 0 AND noisy > 1 AND capitals < 30"):
+    for lexeme in filter(_may_be_variant, lexicon.lexemes):
         forms = map(lexicon.get, formal(lexeme.word, model.language))
         best = max((x for x in forms if x.standard), key=lambda x: x.zipf, default=lexeme)
         if best.zipf > lexeme.zipf and len(lexeme.word) > 4:

@@ -1,9 +1,10 @@
 """Every reading of one word, for a caller who already knows that the word is wrong."""
 
-from hybridnorm.cascade import SAFE, Cascade
-from hybridnorm.overrides import Overrides
-from hybridnorm.promises import keeps_characters
-from hybridnorm.ranking.ranker import Context, Question
+from hybridnorm.engine import Engine
+from hybridnorm.engine.cascade import SAFE, Cascade
+from hybridnorm.engine.overrides import Overrides
+from hybridnorm.engine.promises import keeps_characters
+from hybridnorm.engine.ranker import Context, Question
 from hybridnorm.text.edits import Suggestion
 from hybridnorm.text.tokens import fold, is_word, phrase_key
 
@@ -11,9 +12,8 @@ from hybridnorm.text.tokens import fold, is_word, phrase_key
 _OVERRULED = 0.45
 
 
-def suggest(
-    word: str, before: str, after: str, cascade: Cascade, overrides: Overrides | None
-) -> list[Suggestion]:
+def suggest(word: str, before: str, after: str, engine: Engine) -> list[Suggestion]:
+    cascade, overrides = engine.cascade, engine.overrides
     key, rules = phrase_key(word), cascade.model.rules
     if not key or not key.isprintable():
         return []
@@ -44,7 +44,7 @@ def _listed(key: str, cascade: Cascade, overrides: Overrides | None) -> list[Sug
 
 
 def _ranked(word: str, before: str, after: str, cascade: Cascade) -> list[tuple[float, str]]:
-    key, model, analyser = phrase_key(word), cascade.model, cascade.analyses.analyser()
+    key, model, analyser = phrase_key(word), cascade.model, cascade.analyser()
     rule = model.rules.get(key)
     found = analyser.candidates(key, rule)
     if " " not in key:
@@ -63,6 +63,7 @@ def _ranked(word: str, before: str, after: str, cascade: Cascade) -> list[tuple[
         # The texts around it make it part of some code or markup.
         return _ranked(word, "", "", cascade) if before or after else []
     words = [cascade.words[token] for token in message.tokens]
-    question = Question(Context(message, words), tokens.start, tokens.stop, analysis)
+    context = Context(message, 0, words)
+    question = Question(context, tokens.start, tokens.stop, cascade.word(key, analysis))
     (chances,) = cascade.ranker.weigh([question])
     return sorted(zip(chances[1:], analysis.readings[1:], strict=True), reverse=True)

@@ -8,17 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hybridnorm.candidates import affixes, search, splits
-from hybridnorm.candidates.rewrite import Rewriter
-from hybridnorm.candidates.unlisted import unlisted
+from hybridnorm.engine.candidates import affixes, joins, search, splits
+from hybridnorm.engine.candidates.rewrite import Rewriter
+from hybridnorm.engine.candidates.unlisted import unlisted
+from hybridnorm.engine.features import Describer, Evidence, ends_of, parts_of
+from hybridnorm.engine.network import prior_layers, softmax
+from hybridnorm.engine.promises import keeps_characters
 from hybridnorm.model import Labels, Model
+from hybridnorm.model.bigrams import SPECIAL, bigram_form
 from hybridnorm.model.folder import Arrays
 from hybridnorm.model.lexicon import RARE, STANDARD, UNKNOWN, Lexeme
 from hybridnorm.model.rules import Rule
-from hybridnorm.promises import keeps_characters
-from hybridnorm.ranking.features import Describer, Evidence, ends_of, parts_of
-from hybridnorm.ranking.network import prior_layers, softmax
-from hybridnorm.text.spelling import unstretched
+from hybridnorm.text.spelling import substituted, unstretched
 from hybridnorm.text.tokens import fold, is_word
 
 # Out of context, a reading less likely than the first is not worth weighing in context, and nor is
@@ -28,6 +29,8 @@ LEAST_PRIOR, LEAST_CHANGE = 0.01, 0.06
 _SURE = 0.8
 # Ten times the Zipf frequency from which a word counts as common, and as never respelt.
 _COMMON, _NEVER_RESPELT = 35, 50
+# A word is never read as one that is rarer by this much, on the same scale.
+_MUCH_RARER = 17
 _CODE = re.compile(r"^\D\d$|^\d\D$|\d\d|\d\D+\d\D+\d|\d[-/]|[-/]\d")
 
 
@@ -103,6 +106,8 @@ class Analyser:
     def candidates(self, key: str, rule: Rule | None) -> list[str]:
         """The readings that labelled messages and the sources propose."""
         found = list(self._label_counts(key, rule))
+        if key.count(" ") == 1:
+            return found + joins.joined(*key.split(" "), self.model)  # type: ignore[call-arg, arg-type]
         if " " in key:
             merged = key.replace(" ", "")
             return found + [merged] if merged in self.lexicon.targets else found
@@ -113,6 +118,17 @@ class Analyser:
         if self.language.homophones and key.replace("'", "").isalpha():
             return found + search.homophones(self.pronounced(key), self.lexicon)
         return found
+
+    def confusions(self, key: str) -> list[str]:
+        """The words that rules/ says this one is typed for."""
+        others = self.rules.confusions.get(key)
+        if not others:
+            return []
+        least = self.zipf(key) - _MUCH_RARER
+        return [other for other in others if self.zipf(other) >= least]
+
+    def zipf(self, text: str) -> int:
+        return min(self.lexicon.get(word).zipf for word in text.split(" "))
 
     def search(self, key: str, is_listed: bool) -> list[str]:
         """`is_listed` says that a rule or a label holds the word."""
@@ -161,11 +177,16 @@ class Analyser:
             # Without rules, a model follows its files, which may respell standard words too.
             return not self.model.has_rules and key.isalpha() and get(key).zipf < _NEVER_RESPELT
         if key.isalpha():
-            stems = affixes.stems(key, language.prefixes, language.suffixes)
+            stems = list(affixes.stems(key, language.prefixes, language.suffixes))
+            stems += (substituted(key, (rule,)) for rule in language.inflections)
             return not any(get(stem).standard == STANDARD for stem in stems)
         if counted := splits.after_number(key, self.lexicon.targets):
             return counted[0][1] not in self.rules.units
-        if key.isdigit() or _CODE.search(key) or (key[0].isdigit() and key[1:] in self.rules.units):
+        if (
+            key.isnumeric()
+            or _CODE.search(key)
+            or (key[0].isdigit() and key[1:] in self.rules.units)
+        ):
             return False
         # A compound, a possessive or a contraction is as standard as its parts.
         stem = key.rpartition("'")[0] if key.endswith(language.contractions) else key
@@ -173,6 +194,8 @@ class Analyser:
         return parts == [key] or not all(map(self._is_part, parts))
 
     def _is_part(self, word: str) -> bool:
+        if word and word in self.language.prefixes:
+            return True
         # The dictionary lists almost any two letters as some abbreviation.
         return self.lexicon.get(word).standard >= (STANDARD if len(word) == 2 else RARE)
 
@@ -195,14 +218,17 @@ class Analyser:
     ) -> Analysis:
         """The analysis that holds those of the readings whose prior is at least `least`."""
         lexeme = self.lexicon.get(key)
-        # The word itself, its readings in rules/ and the user's terms are always weighed.
+        # The word itself, what rules/ lists for it and the user's terms are always weighed.
         spelt = {key: key, **terms}
         if rule:
             spelt |= {fold(text): text for text in rule.readings}
+        confusions = self.confusions(key)
+        for text in confusions:
+            spelt.setdefault(text, self.lexicon.cased(text))
         readings = list(dict.fromkeys([*spelt, *found]))
         if len(readings) == 1:
             return settled(lexeme, self.model)
-        evidence = Evidence(self._label_counts(key, rule), rule, terms)
+        evidence = Evidence(self._label_counts(key, rule), rule, terms, confusions)
         ends, features = self.describe(key, readings, evidence)
         scores = prior_layers(self.prior, features)[-1].tolist()
         priors = softmax(scores)
@@ -234,6 +260,22 @@ def settled(lexeme: Lexeme, model: Model) -> Analysis:
     if not (lexeme.zipf and lexeme.word.isalpha()):
         first, last = ends_of(lexeme.word, parts_of(lexeme.word, model))
     return Analysis(first, last, *_status(lexeme, model))
+
+
+def as_typed(key: str, model: Model) -> Analysis:
+    """The analysis of a token that stays, which is there for its neighbours to see."""
+    form = bigram_form(key)
+    if form in SPECIAL:
+        return Analysis(SPECIAL.index(form), SPECIAL.index(form))
+    lexeme = model.lexicon.get(key)
+    return Analysis(*settled(lexeme, model)[:2], lexeme.standard)
+
+
+def as_read(reading: str, model: Model, weighed: Analysis | None = None) -> Analysis:
+    """The analysis of a token that surely changes: its neighbours see the reading."""
+    words = fold(reading).split()
+    first, last = (as_typed(word, model).first for word in (words[0], words[-1]))
+    return Analysis(first, last, UNKNOWN, False, False, 1.0, *(weighed[6:] if weighed else ()))
 
 
 def _status(lexeme: Lexeme, model: Model) -> tuple[int, bool, bool]:

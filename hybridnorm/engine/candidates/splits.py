@@ -3,23 +3,32 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from hybridnorm.text.spelling import halves
+
 # The rank of the rarest word of each length that may be one of three or more: short ones that
 # are rare (ed, ab) would let almost anything be read as a sentence.
 _RAREST = {1: 20, 2: 150, 3: 1500}
 _RAREST_LONG, _MOST_WORDS, _LONGEST = 6000, 5, 14
+# The rank up to which two words that spell a longer one leave little doubt, and one past any.
+COMMON, NO_SPLIT = 2000, 2**16
 _NUMBER_AND_WORD = re.compile(r"(\d+)([^\W\d]{3,})")
 
 
 def in_two(word: str, known: Mapping[str, int], usual: Mapping[str, str]) -> list[tuple[str, str]]:
     """Two words, either of which may itself be a familiar variant (thanku); commonest first."""
-    found = []
-    for i in range(1, len(word)):
-        left = word[:i]
-        if left in known or left in usual:
-            right = word[i:]
-            if right in known or right in usual:
-                found.append((usual.get(left, left), usual.get(right, right)))
+    before, rest, _ = halves(len(word))
+    found = [
+        (usual.get(left, left), usual.get(right, right))
+        for left, right in zip(before(word), rest(word), strict=True)
+        if (right in known or right in usual) and (left in known or left in usual)
+    ]
     return sorted(found, key=lambda parts: max(known.get(part, 0) for part in parts))
+
+
+def rarity(word: str, known: Mapping[str, int]) -> int:
+    """The rank of the rarer word in the likeliest split into two."""
+    found = in_two(word, known, {})
+    return max(known[part] for part in found[0]) if found else NO_SPLIT
 
 
 def at_space_bar(word: str, known: Mapping[str, int], keys: str) -> Iterator[tuple[str, str]]:

@@ -10,17 +10,19 @@ from hybridnorm.model.folder import Arrays
 
 # numpy would turn a plain 0 into an array at every call.
 _ZERO = np.zeros((), np.float32)
+# BLAS shares a product of more multiplications than this among threads, which then spin.
+_ONE_THREAD = 2**18
 
 
 class Batch(NamedTuple):
     """Questions as numbers. A slot is a row of the embeddings, to be added to the first layer."""
 
-    # A row for each reading.
-    features: np.ndarray
-    reading_slots: np.ndarray
+    # A row for each reading: its own share of the first layer, and how it fits its neighbours.
+    shares: np.ndarray
+    bigrams: np.ndarray
     # A row for each question.
     situations: np.ndarray
-    situation_slots: np.ndarray
+    slots: np.ndarray
     # How many readings each question has.
     sizes: np.ndarray
 
@@ -35,24 +37,38 @@ def prior_layers(weights: Arrays, features: np.ndarray) -> list[np.ndarray]:
     return _from_first(weights, features.dot(weights["w1"]) + weights["b1"])
 
 
+def first_shares(weights: Arrays, features: np.ndarray, slots: np.ndarray) -> np.ndarray:
+    """What each reading adds to the ranker's first layer in any message."""
+    shares = _product(features, weights["w1"])
+    shares += weights["b1"]
+    shares += np.add.reduce(weights["embeddings"].take(slots.T, 0))
+    return shares
+
+
 def ranker_layers(weights: Arrays, batch: Batch) -> list[np.ndarray]:
     """Both hidden layers and the scores, of readings in their messages."""
-    embeddings = weights["embeddings"]
-    shared = batch.situations.dot(weights["w_situation"])
-    shared += weights["b1"]
-    shared += np.add.reduce(embeddings.take(batch.situation_slots.T, 0))
-    first = batch.features.dot(weights["w1"])
-    first += np.add.reduce(embeddings.take(batch.reading_slots.T, 0))
+    shared = _product(batch.situations, weights["w_situation"])
+    shared += np.add.reduce(weights["embeddings"].take(batch.slots.T, 0))
+    first = _product(batch.bigrams, weights["w_bigrams"])
+    first += batch.shares
     first += shared.repeat(batch.sizes, 0)
     return _from_first(weights, first)
 
 
 def _from_first(weights: Arrays, first: np.ndarray) -> list[np.ndarray]:
     np.maximum(first, _ZERO, out=first)
-    second = first.dot(weights["w2"])
+    second = _product(first, weights["w2"])
     second += weights["b2"]
     np.maximum(second, _ZERO, out=second)
     return [first, second, second.dot(weights["w3"])]
+
+
+def _product(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """In pieces that BLAS works on with one thread, whatever the host program has set."""
+    most = _ONE_THREAD // weights.size
+    if len(rows) <= most:
+        return rows.dot(weights)
+    return np.concatenate([rows[i : i + most].dot(weights) for i in range(0, len(rows), most)])
 
 
 def softmax(scores: list[float]) -> list[float]:

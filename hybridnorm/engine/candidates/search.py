@@ -1,12 +1,13 @@
 """Every source's proposals for one word, together."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from hybridnorm.candidates import affixes, neighbours, splits
-from hybridnorm.candidates.rewrite import Rewriter
+from hybridnorm.engine.candidates import affixes, neighbours, splits
+from hybridnorm.engine.candidates.rewrite import Rewriter
 from hybridnorm.model.lexicon import Lexeme, Lexicon
 from hybridnorm.text import sound, spelling
 from hybridnorm.text.tokens import join
@@ -17,6 +18,7 @@ _SYMSPELL, _REWRITES, _SPLITS, _QUICK = 6, 4, 2, 4
 _LONG_ENOUGH = 5
 
 
+@lru_cache(maxsize=1)  # the gate asks first, and then the search
 def symspell(word: str, lexicon: Lexicon, distance: int) -> list[str]:
     """What symspellpy's `lookup` returns: the words within the distance, nearest then commonest."""
     words = lexicon.deletes.find(word, distance)
@@ -41,7 +43,7 @@ def full_search(
     short = forms[0]
     near = symspell(short, lexicon, 2 if len(short) >= _LONG_ENOUGH else 1)[:_SYMSPELL]
     if len(forms[-1]) < len(short) - 1:
-        near += symspell(forms[-1], lexicon, 1)[:_QUICK]
+        near = near + symspell(forms[-1], lexicon, 1)[:_QUICK]
     # A frequency list, unlike a dictionary, holds variants: lead on to their readings.
     near += [usual[text] for text in near if text in usual]
     spoken = sound.read_aloud(short, language.digits)
@@ -68,6 +70,8 @@ def quick_search(lexeme: Lexeme, lexicon: Lexicon, usual: Mapping[str, str]) -> 
         letters = spelling.squeezed(short)
         near = sorted(near, key=lambda text: spelling.squeezed(text) != letters)[:_QUICK]
     found = near + list(neighbours.unpack(lexeme.neighbours))
+    if not near and splits.rarity(short, lexicon.targets) < splits.COMMON:
+        return found + _from_parts(word, forms, lexicon, usual)
     if not near and len(short) > _LONG_ENOUGH:
         found += symspell(short, lexicon, 2)[:3]
     if not near or len(short) <= _LONG_ENOUGH or not short.isalpha() or len(forms) > 1:

@@ -14,15 +14,23 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import OSA, JaroWinkler, LCSseq, Levenshtein, Postfix, Prefix
 
-from hybridnorm.candidates import affixes, neighbours
-from hybridnorm.candidates.rewrite import Rewriter
+from hybridnorm.engine.candidates import affixes, neighbours
+from hybridnorm.engine.candidates.rewrite import Rewriter
+from hybridnorm.engine.network import matrix
 from hybridnorm.model import Model
 from hybridnorm.model.bigrams import SPECIAL, bigram_form
-from hybridnorm.model.lexicon import RARE, STANDARD, Lexeme
+from hybridnorm.model.lexicon import RARE, STANDARD, Lexeme, Lexicon
 from hybridnorm.model.rules import Rule
 from hybridnorm.model.weights import PAIR_WIDTH
-from hybridnorm.ranking.network import matrix
-from hybridnorm.text.spelling import adjacent_keys, bare, skeleton, squeezed, trigrams, unstretched
+from hybridnorm.text.spelling import (
+    adjacent_keys,
+    bare,
+    is_digit_for_key,
+    skeleton,
+    squeezed,
+    trigrams,
+    unstretched,
+)
 from hybridnorm.text.tokens import fold
 
 # Tenths of the log probability of three letters in a row that training never saw.
@@ -44,6 +52,8 @@ class Evidence(NamedTuple):
     rule: Rule | None
     # Those of its readings that are a user's terms.
     terms: Collection[str] = ()
+    # Those that rules/ says it is confused with.
+    confusions: Collection[str] = ()
 
 
 class Reading(NamedTuple):
@@ -105,9 +115,7 @@ class Describer:
         near: neighbours.Near,
     ) -> tuple[float, ...]:
         word, letters, labels, rule = lexeme.word, as_typed.letters, evidence.labels, evidence.rule
-        total, runs = sum(labels.values()), trigrams(short)
-        odds = map(self._lexicon.trigrams.get, runs, repeat(_UNSEEN_TRIGRAM))
-        in_words, in_names = zip(*odds, strict=True)
+        total = sum(labels.values())
         return (
             min(len(short), 12),
             len(word) == 1,
@@ -137,11 +145,7 @@ class Describer:
             rule is not None and rule.use == "safe",
             word in self._model.rules.units,
             bool(lexeme.cased),
-            # Typos hold runs of letters that no word has; names, runs that other names have.
-            sum(in_words) / len(runs) / 10,
-            min(in_words) / 10,
-            sum(in_names) / len(runs) / 10,
-            min(in_names) / 10,
+            *letter_odds(short, self._lexicon),
         )
 
     def _describe_reading(self, text: str, is_term: bool) -> Reading:
@@ -153,8 +157,7 @@ class Describer:
         if self._model.bigrams.is_empty:
             together = self._without_corpora(parts)
         elif len(parts) > 1 and parts[0].id and parts[1].id:
-            pair = self._model.bigrams.associate(parts[0].id, parts[1].id)
-            together = pair[1], pair[3]  # in noisy text
+            together = self._model.bigrams.in_noisy_text(parts[0].id, parts[1].id)
         features = (
             *together,
             len(parts) == 2 and parts[1].word.startswith(parts[0].word),
@@ -244,6 +247,11 @@ class Describer:
             " " in text and len(text) == len(word),
             text in self._by_rule(forms[-1]),
             text in evidence.terms,
+            text in evidence.confusions,
+            # People leave accents out, and hardly ever put one in.
+            not word.isascii() and reading.letters == text,
+            is_digit_for_key(word, text, self._language.keyboard),
+            text.replace(" ", "") == word.replace(" ", ""),
         )
 
     def _standard_forms(self, word: str) -> list[str]:
@@ -257,6 +265,18 @@ class Describer:
         first = at - 1 if len(typed) > len(meant) and at else at
         beside = self._adjacent.get(typed[at : at + 1], "")
         return any(letter in beside for letter in meant[first : at + 1])
+
+
+@lru_cache(maxsize=1)
+def letter_odds(word: str, lexicon: Lexicon) -> tuple[float, float, float, float]:
+    """The mean and the least log probability of its runs of letters, in words and in names.
+
+    Typos hold runs that no word has; names, runs that other names have.
+    """
+    odds = map(lexicon.trigrams.get, trigrams(word), repeat(_UNSEEN_TRIGRAM))
+    in_words, in_names = zip(*odds, strict=True)
+    size = 10 * len(in_words)
+    return sum(in_words) / size, min(in_words) / 10, sum(in_names) / size, min(in_names) / 10
 
 
 def parts_of(text: str, model: Model) -> list[Lexeme]:

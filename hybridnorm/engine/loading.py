@@ -2,65 +2,31 @@
 
 import os
 import threading
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from hybridnorm.cascade import Cascade
+from hybridnorm.engine import Engine
+from hybridnorm.engine.analysis import Analyser
+from hybridnorm.engine.cascade import Cascade
+from hybridnorm.engine.gates import Gates
+from hybridnorm.engine.network import for_use
+from hybridnorm.engine.ranker import Ranker
+from hybridnorm.engine.table import compile_table
 from hybridnorm.errors import UserError
-from hybridnorm.glosses import GLOSSES, Glossary
 from hybridnorm.languages import DEFAULT_LANGUAGE, LANGUAGES
 from hybridnorm.model import Model
 from hybridnorm.model.arrays import read_mapped, write_mappable
 from hybridnorm.model.derived import derive
 from hybridnorm.model.folder import MANIFEST, check_files, read_arrays, read_json, read_manifest
+from hybridnorm.model.index import RowIndex
 from hybridnorm.model.migration import migrated
-from hybridnorm.paths import DATA, RULES
-from hybridnorm.ranking.analysis import Analyser
-from hybridnorm.ranking.lookup import Analyses
-from hybridnorm.ranking.network import for_use
-from hybridnorm.ranking.ranker import Ranker
-from hybridnorm.ranking.stored import StoredAnalyses, store_analyses
-
-if TYPE_CHECKING:
-    from hybridnorm.prose.style import Prose
+from hybridnorm.paths import DATA
 
 _lock = threading.Lock()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
         before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
     )
-
-
-class Engine:
-    """Read-only, and shared by every Normalizer of a process."""
-
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self.analyser = cache(self._load_analyser)
-        compiled = derive(model.folder, "ranking", model.manifest.files, self._compile)
-        analyses = Analyses(model, self.analyser, StoredAnalyses(model, compiled))
-        self.cascade = Cascade(analyses, Ranker(model, read_mapped(compiled, "ranker")))
-
-    def _load_analyser(self) -> Analyser:
-        prior = for_use(read_arrays(self.model.folder, "prior"))
-        return Analyser(self.model, self.model.labels, prior)
-
-    def _compile(self, compiled: Path) -> None:
-        write_mappable(compiled, "ranker", for_use(read_arrays(self.model.folder, "ranker")))
-        store_analyses(self.analyser(), compiled)
-
-    @cached_property
-    def prose(self) -> "Prose":
-        from hybridnorm.prose.style import Prose  # slow to import, and most runs never need it
-
-        model = self.model
-        statistics = read_json(model.folder, "prose")
-        return Prose(statistics, model.rules.prose, model.rules.words, model.tokenizer)
-
-    @cached_property
-    def glossary(self) -> Glossary:
-        return Glossary(RULES / self.model.language.code / GLOSSES, self.model.tokenizer)
 
 
 def installed_languages() -> list[str]:
@@ -105,4 +71,26 @@ def open_engine(folder: Path, announce: bool = True) -> Engine:
     """The package build and `train` call this, so that users find everything compiled."""
     manifest = read_manifest(folder)
     current = migrated(folder, manifest)
-    return Engine(Model(current, read_manifest(current), announce))
+    model = Model(current, read_manifest(current), announce)
+    compiled = derive(current, "words", model.sources, partial(_compile, model))
+    return Engine(open_cascade(model, compiled))
+
+
+def open_cascade(model: Model, compiled: Path | None = None) -> Cascade:
+    """Without a compiled table, each row is worked out when its word is first met."""
+
+    @cache
+    def analyser() -> Analyser:
+        return Analyser(model, model.labels, for_use(read_arrays(model.folder, "prior")))
+
+    gates = Gates(**read_json(model.folder, "gates"))
+    if compiled is None:
+        ranker = Ranker(model, for_use(read_arrays(model.folder, "ranker")))
+        return Cascade(model, analyser, ranker, gates)
+    ranker = Ranker(model, read_mapped(compiled, "ranker"))
+    return Cascade(model, analyser, ranker, gates, RowIndex(read_mapped(compiled, "words")))
+
+
+def _compile(model: Model, compiled: Path) -> None:
+    write_mappable(compiled, "ranker", for_use(read_arrays(model.folder, "ranker")))
+    compile_table(model, open_cascade(model).read, compiled)

@@ -1,6 +1,6 @@
 """Readings that no list has. Where words take many endings, most of them are in none."""
 
-from hybridnorm.candidates.rewrite import Rewriter
+from hybridnorm.engine.candidates.rewrite import Rewriter
 from hybridnorm.model.lexicon import Lexicon
 from hybridnorm.text.spelling import unstretched
 

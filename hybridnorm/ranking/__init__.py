@@ -1,1 +1,0 @@
-"""Choosing among the readings of a word."""
