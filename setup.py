@@ -47,8 +47,8 @@ setup(
     packages=find_packages(include=["hybridnorm*"]) + [f"hybridnorm.{name}" for name in FOLDERS],
     package_dir={f"hybridnorm.{name}": name for name in FOLDERS},
     package_data={
-        "hybridnorm": ["py.typed", "server/*.json", "training/recipes/*.toml"],
-        "hybridnorm.data": ["detection.*", *of_languages("model.json", "*.xz")],
+        "hybridnorm": ["py.typed", "server/*.json", "training/recipes/*"],
+        "hybridnorm.data": ["detection.*", *of_languages("model.json", "*.xz", "*.npz")],
         "hybridnorm.rules": of_languages("*.tsv", "*.txt"),
         "hybridnorm.web": ["*.*", "*/*"],
     },

@@ -1,99 +1,70 @@
-"""Capitals, marks and damage in the prose style: python benchmarks/prose.py CORPORA
+"""Marks, capitals and damage in the prose style: python benchmarks/prose.py CORPORA [LANG]...
 
-Each reference loses its capitals and some or all of its marks, and the prose style puts them back.
-Add --show to list the damage and the wrong sentence breaks.
+Each reference loses its capitals and marks, and the prose style puts them back.
+Add --show to list the damage.
 """
 
+import re
 import sys
 import time
-from collections import Counter
-from itertools import islice
+from collections import Counter, defaultdict
+from itertools import cycle, islice
 from pathlib import Path
 
 from hybridnorm import Normalizer
 from hybridnorm.io.pairs import read_pairs
-from hybridnorm.prose.sentences import STOPS
-from hybridnorm.training.corpus import KINDS, corpus_files, lines_for
+from hybridnorm.training.corpus import lines_for
 
-# The dev files whose references have capitals and marks. The first holds message pairs.
-CASED = {
-    "en": ("sms.dev.tsv", "reddit.dev.norm", "edited.dev.txt"),
-    "fr": ("sms.dev.tsv", "edited.dev.txt"),
-    "id": ("support.dev.tsv", "edited.dev.txt"),
+# The dev files whose references have marks, and the corpora whose writers' own marks serve.
+FILES = {
+    "en": ("sms.dev.tsv", "reddit.dev.norm", "edited.dev.txt", "conversation", "reddit"),
+    "fr": ("sms.dev.tsv", "edited.dev.txt", "sms"),
+    "id": ("support.dev.tsv", "edited.dev.txt", "tweets"),
 }
+STOPS, PAUSES = tuple(".!?…"), tuple(",;:")
+MEASURES = ("marks inside", "breaks", "questions", "capitals")
 
 
-def references(path: Path) -> list[str]:
+def references(folder: Path, name: str) -> list[str]:
+    if "." not in name:
+        lines = lines_for(next(folder.glob(f"*/{name}.txt.gz")), "measuring")
+        return list(islice((line for line in lines if line[0].isupper()), 700))
+    path = folder / "labelled" / name
     if path.suffix == ".txt":
         return path.read_text(encoding="utf-8").splitlines()
-    return [" ".join(normal for _, normal in rows if normal) for rows in read_pairs(path).messages]
+    lines = (" ".join(normal for _, normal in rows if normal) for rows in read_pairs(path).messages)
+    # A token file cuts "she's" in three.
+    return [re.sub(r"(?<=\w) ' (?=\w{1,2}\b)", "'", line) for line in lines]
 
 
-def restore(lines: list[str], prose: Normalizer) -> tuple[Counter, Counter]:
-    """Counts of (wanted, given), for capitals inside a sentence and for question marks."""
-    capitals: Counter = Counter()
-    questions: Counter = Counter()
-    for line in lines:
-        bare = line.rstrip(".!? ").lower()
-        result = prose.explain(bare)
-        given = {edit.start: edit.replacement for edit in result.edits}
-        message = prose.tokenizer(line)
-        for i, token in enumerate(message.tokens):
-            text = given.get(message.span(i, i + 1)[0], token.lower())
-            # Leave out I, which is easy and would swamp the rest, and words that were replaced.
-            counts = token.isalpha() and len(token) > 1 and text.lower() == token.lower()
-            if counts and not line.islower() and not message.starts_sentence(i):
-                capitals[not token.islower(), not text.islower()] += 1
-        if line.endswith(tuple(".!?")):
-            questions[line.endswith("?"), result.text.endswith("?")] += 1
-    return capitals, questions
-
-
-def unmarked(line: str, prose: Normalizer) -> tuple[str, set[int], set[int]]:
-    """A line in lower case without its marks, and where its inner stops and its commas stood."""
-    message = prose.tokenizer(line.lower())
-    text, space = "", ""
-    stops, commas = set(), set()
-    for gap, token in zip(message.gaps, message.tokens, strict=False):
-        if token[0] in STOPS:
-            stops.add(len(text))
-            space = " "
-        elif token in ",;:":
-            commas.add(len(text))
-            space = " "
-        else:
-            text += (space or gap) + token
-            space = ""
-    return text, stops - {0, len(text)}, commas - stops
-
-
-def separate(lines: list[str], prose: Normalizer) -> Counter:
-    """Counts of (wanted, given) for breaks between sentences. One in a comma's place is wrong."""
-    breaks: Counter = Counter()
-    # A reference without a closing mark often runs on itself, and so cannot judge.
-    for line in (line for line in lines if line.rstrip('"”» ').endswith(tuple(STOPS))):
-        text, wanted, commas = unmarked(line, prose)
-        marks = {edit.start for edit in prose.explain(text).edits if not edit.original}
-        # The closing mark has no word after it, though it may have an emoticon.
-        given = {place for place in marks if text[place + 1 : place + 2].isalpha()}
-        breaks.update((place in wanted, place in given) for place in wanted | given)
-        breaks["commas"] += len(given & commas)
-        if "--show" in sys.argv:
-            for place in given - wanted:
-                print(f"  {text[:place][-40:]} |{text[place:][:30]}")
-    return breaks
-
-
-def report_other_text(corpora: Path, lang: str) -> None:
-    """Breaks in lines of the corpora that training sets aside, by their writers' own marks."""
-    prose = Normalizer(lang, "prose")
-    for path in (path for kind in KINDS for path in corpus_files(corpora / lang, kind)):
-        lines = [line for line in islice(lines_for(path, "measuring"), 1500) if line[0].isupper()]
-        print(f"{lang} {path.name}: breaks {break_scores(separate(lines, prose))}")
-
-
-def break_scores(breaks: Counter) -> str:
-    return f"{scores(breaks)}; {breaks[False, True]} wrong, {breaks['commas']} of them at a comma"
+def compare(line: str, prose: Normalizer, counts: dict[str, Counter]) -> None:
+    """Count (wanted, given) for each measure."""
+    message = prose.tokenizer(line)
+    text, space, wanted, has_capital = "", "", {}, {}
+    for i, (gap, token) in enumerate(zip(message.gaps, message.tokens, strict=False)):
+        if token[0] in STOPS or token in PAUSES:
+            wanted[len(text)], space = wanted.get(len(text), "") + token, " "
+            continue
+        text += space or gap
+        # I is easy, and would swamp the rest.
+        if token.isalpha() and len(token) > 1 and not message.starts_sentence(i):
+            has_capital[len(text)] = not token.islower()
+        text, space = text + token.lower(), ""
+    edits = prose.explain(text).edits
+    given = {edit.start: edit.replacement.strip() for edit in edits if not edit.original}
+    recased = {e.start: e for e in edits if e.original and e.replacement.lower() == e.original}
+    for start, is_capital in has_capital.items():
+        # The capital after a wrong break is counted as that break.
+        if not line.islower() and given.get(start - 1) not in STOPS:
+            counts["capitals"][is_capital, start in recased] += 1
+    # A reference without a closing mark often runs on itself, and so cannot judge marks.
+    if line.rstrip('"”» ').endswith(STOPS):
+        counts["questions"][line.endswith("?"), given.get(len(text)) == "?"] += 1
+        for place in (wanted.keys() | given.keys()) - {0}:
+            if any(map(str.isalnum, text[place:])):
+                marks = wanted.get(place, ""), given.get(place, "")
+                counts["marks inside"][tuple(map(bool, marks))] += 1
+                counts["breaks"][tuple(mark.endswith(STOPS) for mark in marks)] += 1
 
 
 def scores(counts: Counter) -> str:
@@ -115,42 +86,33 @@ def damage(lines: list[str], prose: Normalizer) -> float:
     return 10_000 * added / sum(len(line.split()) for line in lines)
 
 
-def speed(lines: list[str], normalizer: Normalizer) -> float:
-    """Words a second of processor time, with warm caches."""
-    list(normalizer.pipe(lines))
-    start = time.process_time()
-    list(normalizer.pipe(lines))
-    return sum(len(line.split()) for line in lines) / (time.process_time() - start)
+def chat_time(messages: list[str], prose: Normalizer) -> float:
+    """The median processor time, in milliseconds, of ten chats of 2,000 characters."""
+    lines = (f"{name}: {text}" for name, text in zip(cycle(["Ann", "Bob"]), messages, strict=False))
+    chat, times = "\n".join(lines), []
+    for at in range(0, 20_000, 2000):
+        start = time.process_time()
+        prose.normalize(chat[at : at + 2000])
+        times.append(1000 * (time.process_time() - start))
+    return sorted(times)[5]
 
 
-def main(corpora: Path) -> None:
+def main(corpora: Path, langs: list[str]) -> None:
     print("Precision / recall, in percent")
-    for lang, names in CASED.items():
-        minimal, prose = Normalizer(lang), Normalizer(lang, "prose")
-        folder = corpora / lang / "labelled"
-        all_breaks: Counter = Counter()
-        for name in names:
-            lines = references(folder / name)
-            capitals, questions = restore(lines, prose)
-            breaks = separate(lines, prose)
-            all_breaks += breaks
-            print(
-                f"{lang} {name}: capitals {scores(capitals)}, questions {scores(questions)}, "
-                f"breaks {scores(breaks)}"
-            )
-        if prose.tokenizer.language.break_threshold < 1:
-            print(f"{lang} all dev files: breaks {break_scores(all_breaks)}")
-            report_other_text(corpora, lang)
-        edited = references(folder / "edited.dev.txt")
+    for lang in langs:
+        prose, folder = Normalizer(lang, "prose"), corpora / lang
+        for name in FILES[lang]:
+            counts: dict[str, Counter] = defaultdict(Counter)
+            for line in references(folder, name):
+                compare(line, prose, counts)
+            print(f"{lang} {name}:", ", ".join(f"{m} {scores(counts[m])}" for m in MEASURES))
+        edited = references(folder, "edited.dev.txt")
         print(f"{lang} damage: {damage(edited, prose):.1f} edits per 10,000 words")
-        raw = [raw for ((raw, _),) in read_pairs(folder / names[0]).messages]
-        once = list(prose.pipe(raw))
-        unstable = sum(text != prose.normalize(text) for text in once)
+        raw = [raw for ((raw, _),) in read_pairs(folder / "labelled" / FILES[lang][0]).messages]
+        print(f"{lang} chat of 2,000 characters: {chat_time(raw, prose):.0f} ms")
+        unstable = sum(text != prose.normalize(text) for text in list(prose.pipe(raw)))
         print(f"{lang} second pass: changes {unstable} of {len(raw)} messages")
-        print(
-            f"{lang} words a second: {speed(raw, prose):,.0f}, minimal {speed(raw, minimal):,.0f}"
-        )
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), [lang for lang in FILES if lang in sys.argv] or list(FILES))

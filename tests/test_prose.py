@@ -4,6 +4,7 @@ import pytest
 
 from hybridnorm import Normalizer, normalize
 from hybridnorm.engine.loading import load_engine
+from hybridnorm.prose.style import Prose
 from hybridnorm.text.edits import Edit, Suggestion
 
 CHANGED = [
@@ -112,8 +113,8 @@ def test_the_users_entries_keep_their_case():
 
 
 def polish(text, edits=(), doubts=()):
-    engine = load_engine("en")
-    return engine.prose.polish(engine.model.tokenizer(text), [], list(edits), list(doubts))
+    model = load_engine("en").model
+    return Prose(model).polish(model.tokenizer(text), [], list(edits), list(doubts))
 
 
 def test_an_edit_that_gets_a_capital_stays_one_edit():

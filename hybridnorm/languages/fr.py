@@ -11,6 +11,7 @@ LANGUAGE = Language(
     keyboard=("azertyuiop", "qsdfghjklm", "wxcvbn"),
     digits=("o", "in|un", "de", "troi", "catre", "sin", "si", "sète", "ui", "neuf"),
     numerals=("deux", "trois", "quatre", "cinq", "six", "sept", "huit", "dix"),
+    question_mark=" ?",
     # An elided word is a token of its own: j' ai.
     token=rf"(?i:{'|'.join(_ELISIONS)})['’](?=[^\W\d])",
     # The letter o for a zero in a time: 19h3o.

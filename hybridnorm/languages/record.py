@@ -30,9 +30,11 @@ class Language(NamedTuple):
     punctuated: bool = True
     # Common words that always have a capital, which a careless writer leaves out first.
     capital_words: tuple[str, ...] = ()
-    # The chance above which sentences that run together are separated. It stays at 1, for never,
-    # unless benchmarks/prose.py finds a value at which 85% of the breaks in messages are right.
+    # The chances above which the prose style ends a sentence inside a line, or else puts a comma.
+    # They are chosen with benchmarks/prose.py, and 1 is never.
     break_threshold: float = 1.0
+    comma_threshold: float = 1.0
+    question_mark: str = "?"
     # Without spaces: the letters, and the smallest run of them that a cut may not divide.
     letters: str = ""
     cluster: str = ""

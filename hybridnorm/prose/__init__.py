@@ -1,1 +1,1 @@
-"""The prose style: capitals, closing marks and interjections."""
+"""The prose style: sentences with their marks and capitals, and interjections spelt out."""

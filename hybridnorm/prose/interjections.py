@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from hybridnorm.text.edits import Edit
-from hybridnorm.text.tokens import Message
+from hybridnorm.text.tokens import Message, capitalised
 
 # Stands in for the name of an emoticon, which is no part of the sentence around it.
 MASK = "\ue000"
@@ -40,39 +40,39 @@ class Interjections:
         """The text, of the same length, without the names of emoticons."""
         return self._names.sub(lambda name: MASK * len(name[0]), text)
 
+    def name_emoticons(self, message: Message) -> Iterator[Edit]:
+        for found, name in self._find(message):
+            if name.startswith("(") and _is_emoticon(message, found):
+                space = " " if found.before and not message.gaps[found.first] else ""
+                start, end = message.span(found.first, found.stop)
+                yield Edit(start, end, found.typed, space + name, "prose", 1.0)
+
     def spell_out(self, message: Message) -> Iterator[Edit]:
         # The token after the last interjection, which has its comma already.
         set_off = -1
         for found, text in self._find(message):
+            typed = found.typed
+            is_name = not typed.isupper() and typed[1:] != typed[1:].lower()  # LoL
+            if text.startswith("(") or is_name:
+                continue
             start, end = message.span(found.first, found.stop)
-            if text.startswith("("):
-                if not _is_emoticon(message, found):
-                    continue
-                if found.before and not message.gaps[found.first]:
-                    text = " " + text
-            elif not found.typed.isupper() and found.typed[1:] != found.typed[1:].lower():
-                continue  # LoL is a name
-            elif self._commas:
-                if found.before[-1:].isalnum() and found.first != set_off:
-                    gap = message.gaps[found.first]
-                    start, text = start - len(gap), "," + gap + text
-                if found.after[:1].isalnum():
-                    text += ","
-                set_off = found.stop
+            if typed[0].isupper() and message.starts_sentence(found.first):
+                text = capitalised(text)
+            if self._commas and found.before[-1:].isalnum() and found.first != set_off:
+                gap = message.gaps[found.first]
+                start, text = start - len(gap), "," + gap + text
+            if self._commas and found.after[:1].isalnum():
+                text += ","
+            set_off = found.stop
             yield Edit(start, end, message.text[start:end], text, "prose", 1.0)
 
     def _find(self, message: Message) -> Iterator[tuple[_Found, str]]:
         """Each entry that is made of whole tokens, and so no part of a link, a handle or code."""
-        matches = list(self._entries.finditer(message.text))
-        if not matches:
-            return
         tokens, gaps = message.tokens, message.gaps
-        spans = [message.span(i, i + 1) for i in range(len(tokens))]
-        firsts = {start: i for i, (start, _) in enumerate(spans)}
-        stops = {end: i + 1 for i, (_, end) in enumerate(spans)}
-        for match in matches:
-            if match.start() in firsts and match.end() in stops and match.lastindex:
-                first, stop = firsts[match.start()], stops[match.end()]
+        for match in self._entries.finditer(message.text):
+            touched = message.touched(*match.span())
+            first, stop = touched.start, touched.stop
+            if message.span(first, stop) == match.span() and match.lastindex:
                 before = tokens[first - 1] if first and "\n" not in gaps[first] else ""
                 after = tokens[stop] if stop < len(tokens) and "\n" not in gaps[stop] else ""
                 yield _Found(first, stop, match[0], before, after), self._texts[match.lastindex - 1]

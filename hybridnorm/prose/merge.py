@@ -8,10 +8,6 @@ from hybridnorm.text.edits import Edit
 Amend = Callable[[Edit, Edit, int], Edit]
 
 
-def shifted(edit: Edit, by: int) -> Edit:
-    return edit._replace(start=edit.start + by, end=edit.end + by)
-
-
 def merge(text: str, edits: list[Edit], later: Iterable[Edit], amend: Amend) -> list[Edit]:
     """One row of edits of `text`, from its edits and the later ones of the text that they give."""
     merged: list[Edit] = []
@@ -24,8 +20,8 @@ def merge(text: str, edits: list[Edit], later: Iterable[Edit], amend: Amend) -> 
             shift = _end_in_result(edits[passed], shift) - edits[passed].end
             passed += 1
         if passed == len(edits) or new.end <= edits[passed].start + shift:
-            new = shifted(new, -shift)
-            merged.append(new._replace(original=text[new.start : new.end]))
+            start, end = new.start - shift, new.end - shift
+            merged.append(new._replace(start=start, end=end, original=text[start:end]))
             continue
         end = _end_in_result(edits[passed], shift)
         if new.end <= end:

@@ -1,4 +1,4 @@
-"""Build the table behind lang="auto": python -m hybridnorm.training.detection CORPORA"""
+"""Building the table behind lang="auto"."""
 
 import tomllib
 import unicodedata
@@ -170,14 +170,3 @@ def _mix(*parts: Frequencies) -> Frequencies:
 
 def _script(frequencies: Frequencies) -> str:
     return Counter(script_of(word[0]) for word in frequencies).most_common(1)[0][0]
-
-
-@click.command(help=__doc__)
-@click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
-def main(corpora: Path) -> None:
-    build(corpora)
-    click.echo(f"Wrote {TABLE} ({TABLE.stat().st_size:,} bytes).")
-
-
-if __name__ == "__main__":
-    main()

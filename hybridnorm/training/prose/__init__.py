@@ -1,62 +1,104 @@
-"""Counting how people use capitals and marks, for the prose style."""
+"""Training the prose style's tagger, which belongs to a language and not to a model."""
 
-import re
-from collections import Counter
-from collections.abc import Sequence
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
 from itertools import chain
+from math import ceil
 from pathlib import Path
+from random import Random
 from typing import Any
 
-from hybridnorm.text.tokens import Tokenizer, fold
-from hybridnorm.training.prose.capitals import count_capitals
-from hybridnorm.training.prose.marks import fit_questions
-from hybridnorm.training.prose.run_ons import fit_breaks
-from hybridnorm.training.prose.sentences import FEWEST_MESSAGES, Passage, read_passages
+import numpy as np
+from tqdm import tqdm
 
-_ABBREVIATED = re.compile(r"(?<!\S)([^\W\d]{2,6})\.(?:,| [a-z\d])")
-# An abbreviation has a stop inside a sentence in at least this share of its uses.
-_ABBREVIATED_SHARE = 0.05
+from hybridnorm.errors import UserError, import_extra
+from hybridnorm.languages import language_of
+from hybridnorm.prose.tagger import Entry, features
+from hybridnorm.text.tokens import Tokenizer
+from hybridnorm.training.corpus import KINDS, corpus_files, lines_for, read_lines
+from hybridnorm.training.prose import passages
+from hybridnorm.training.prose.passages import UNKNOWN, Passage, Word
+
+RECIPE = Path(__file__).parents[1] / "recipes" / "prose.toml"
+_LABELLED, _WRITTEN = "labelled", "written"
 
 
-def count_prose(
-    tokenizer: Tokenizer, corpora: Path | None, files: Sequence[Path]
-) -> dict[str, Any]:
-    """The statistics that `Prose` takes, from a folder of corpora and from labelled files."""
-    language = tokenizer.language
-    if not language.punctuated:
-        return {}
-    sources = read_passages(tokenizer, corpora, files)
-    passages = list(chain.from_iterable(sources))
-    questions = fit_questions(passages)
-    statistics = {
-        **count_capitals(sources, language),
-        "abbreviations": _abbreviations(passages),
-        "question_mark": _question_mark(passages),
-        "questions": questions,
+def train_tagger(lang: str, corpora: Path, out_file: Path, recipe: Path = RECIPE) -> None:
+    """`corpora` is the language's own folder, with `clean`, `noisy` and `labelled` in it."""
+    torch = import_extra("torch", "train-prose")
+    from hybridnorm.training.prose.network import Network
+
+    settings = tomllib.loads(recipe.read_text(encoding="utf-8"))
+    if lang not in settings:
+        raise UserError(f"{recipe} has no settings for {lang!r}")
+    settings |= settings[lang]
+    sources = _read_sources(Tokenizer(language_of(lang)), corpora, recipe, settings)
+    unlabelled = (source for name, source in sources.items() if name not in (_LABELLED, _WRITTEN))
+    vocabulary = passages.count_vocabulary(unlabelled, settings["rows"])
+    # With more threads, sums are made in another order and the bytes differ.
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    network = Network(min(len(vocabulary), settings["rows"]), settings)
+    for seed, stage in enumerate(settings["stages"]):
+        torch.manual_seed(seed)
+        batches = _draw(sources, vocabulary, settings | stage, Random(seed))
+        network.fit(batches, stage["rate"], settings)
+    spellings = "\n".join(entry.spelling for entry in vocabulary.values())
+    arrays = network.stored() | {
+        "spellings": np.frombuffer(spellings.encode(), np.uint8),
+        "grades": np.array([entry.grade for entry in vocabulary.values()], np.uint8),
     }
-    if language.break_threshold < 1:
-        labelled = list(chain.from_iterable(sources[: len(files)]))
-        statistics |= fit_breaks([labelled, *sources[len(files) :]], questions)
-    return statistics
+    np.savez_compressed(out_file, allow_pickle=False, **arrays)
 
 
-def _abbreviations(passages: list[Passage]) -> list[str]:
-    """The words that often have a stop inside a sentence."""
-    stopped: Counter[str] = Counter()
-    for passage in passages:
-        text = " ".join(sentence.text for sentence in passage if sentence.text[0].isupper())
-        if words := _ABBREVIATED.findall(text):
-            stopped.update(set(map(fold, words)))
-    uses = Counter(chain.from_iterable(s.keys for passage in passages for s in passage))
-    return sorted(
-        word
-        for word, messages in stopped.items()
-        if messages >= max(FEWEST_MESSAGES, uses[word] * _ABBREVIATED_SHARE)
-    )
+def _read_sources(
+    tokenizer: Tokenizer, corpora: Path, recipe: Path, settings: dict[str, Any]
+) -> dict[str, list[Passage]]:
+    """The passages of each source that the recipe names."""
+    labelled = sorted(corpora.glob("labelled/*.train.*"))
+    lines: dict[str, Iterable[str]] = {
+        _LABELLED: chain(*map(passages.references, labelled)),
+        _WRITTEN: read_lines(recipe.with_suffix(f".{tokenizer.language.code}.txt")),
+    }
+    for path in (path for kind in KINDS for path in corpus_files(corpora, kind)):
+        name = path.name.partition(".")[0]
+        lines[name] = chain(lines_for(path, "examples"), lines_for(path, "counting"))
+    sources = {}
+    for name in dict.fromkeys(name for stage in settings["stages"] for name in stage["passes"]):
+        shown = tqdm(lines.get(name, ()), name, disable=None, leave=False)
+        sources[name] = list(passages.read_passages(shown, tokenizer, name == _LABELLED, settings))
+        if not sources[name]:
+            raise UserError(f"found no {name!r} text with closing marks; the corpora are {corpora}")
+    return sources
 
 
-def _question_mark(passages: list[Passage]) -> str:
-    """With a space before it, if that is how most careful writers type it."""
-    texts = (sentence.text for passage in passages for sentence in passage)
-    spaced = [text[-2].isspace() for text in texts if text[-1] == "?" and text[0].isupper()]
-    return " ?" if 2 * sum(spaced) > len(spaced) else "?"
+def _draw(
+    sources: dict[str, list[Passage]],
+    vocabulary: dict[str, Entry],
+    settings: dict[str, Any],
+    rng: Random,
+) -> list[np.ndarray]:
+    """A stage's batches, each of examples of one length: place x example x (features, labels)."""
+
+    @cache
+    def encoded(word: Word) -> bytes:
+        capital = not word.typed.islower() if word.typed else UNKNOWN
+        inputs = features(word.key, vocabulary.get(word.key, Entry(word.key)))
+        return np.array([*inputs, word.mark, capital], np.int16).tobytes()
+
+    by_length = defaultdict(list)
+    for name, passes in tqdm(settings["passes"].items(), "examples", disable=None, leave=False):
+        source = sources[name]
+        drawn = rng.sample(source * ceil(passes), round(len(source) * passes))
+        for example in passages.examples(drawn, settings, rng):
+            by_length[len(example)].append(b"".join(map(encoded, example)))
+    batches = []
+    for length, examples in by_length.items():
+        rng.shuffle(examples)
+        array = np.frombuffer(b"".join(examples), np.int16).reshape(len(examples), length, -1)
+        count = len(examples) * length // settings["batch_words"] + 1
+        batches += (part.swapaxes(0, 1).copy() for part in np.array_split(array, count))
+    rng.shuffle(batches)
+    return batches

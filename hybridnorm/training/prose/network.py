@@ -1,88 +1,63 @@
-"""Fitting the network that finds where sentences run together."""
+"""The network that `prose/tagger.py` runs, and how it is fitted. Only this file needs torch."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from scipy.special import softmax
+import torch
+from torch import nn
+from torch.nn import functional
+from tqdm import tqdm
 
 from hybridnorm.model.folder import Arrays
-from hybridnorm.prose.network import MARKS, OUTSIDE, UNKNOWN, WEIGHT_STEP, WINDOW, layers
-from hybridnorm.training.fit import Adam, picking, rate_share
-
-_EMBEDDING, _FIRST_LAYER, _SECOND_LAYER = 24, 128, 32
-_BATCH, _RATE, _DECAY, _EMBEDDING_DECAY = 512, 0.004, 0.1, 0.5
-# More passes, or wider layers, found no more breaks.
-_PASSES = 2
-# How often a word is read as an unknown one, so that none is relied on alone.
-_WORD_DROPOUT = 0.1
-# At this scale Adam takes shorter steps for rare words, which keeps it from memorising them.
-_LOSS_SCALE = 1 / 64
+from hybridnorm.prose.tagger import ENDINGS, GRADES, MARKS
+from hybridnorm.training.prose.passages import UNKNOWN
 
 
-class Examples(NamedTuple):
-    """A row for each place between two words."""
+class Network(nn.Module):
+    def __init__(self, rows: int, settings: dict[str, Any]) -> None:
+        super().__init__()
+        widths, size = settings["embedding_widths"], settings["state_width"]
+        self.words, self.endings, self.grades = map(
+            nn.Embedding, (rows, ENDINGS, len(GRADES)), widths
+        )
+        for embedding in (self.words, self.endings, self.grades):
+            nn.init.normal_(embedding.weight, std=0.1)
+        self.lstm = nn.LSTM(sum(widths), size, num_layers=2, bidirectional=True)
+        # A score for each mark, and one for a capital.
+        self.output = nn.Linear(2 * size, len(MARKS) + 1)
 
-    windows: np.ndarray
-    # The number of the source that it comes from. Each has its own habits, and so its own bias in
-    # the first layer. Only that of source 0 is kept.
-    sources: np.ndarray
-    marks: np.ndarray
-    weights: np.ndarray
+    def loss(self, batch: torch.Tensor, settings: dict[str, Any]) -> torch.Tensor:
+        words, endings, grades, marks, capitals = batch.unbind(-1)
+        # Now and then a word is read as a rare one, so that none is relied on alone.
+        words = words * (torch.rand(words.shape) > settings["word_dropout"])
+        inputs = torch.cat([self.words(words), self.endings(endings), self.grades(grades)], -1)
+        # Twice as fast, on a processor that has these short floats.
+        with torch.autocast("cpu", torch.bfloat16, torch.cpu._is_avx512_bf16_supported()):
+            states, _ = self.lstm(inputs)
+        scores = self.output(states.float()).flatten(0, 1)
+        has_case = capitals.flatten() != UNKNOWN
+        mark_loss = functional.cross_entropy(scores[:, :-1], marks.flatten(), reduction="sum")
+        case_loss = functional.binary_cross_entropy_with_logits(
+            scores[has_case, -1], capitals.flatten()[has_case].float(), reduction="sum"
+        )
+        return (mark_loss + case_loss) / settings["batch_words"]
 
+    def fit(self, batches: list[np.ndarray], rate: float, settings: dict[str, Any]) -> None:
+        """The rate rises to `rate` over the first steps, and then falls to nothing."""
+        adam = torch.optim.AdamW(self.parameters(), weight_decay=settings["decay"], fused=True)
+        for step, batch in enumerate(tqdm(batches, "tagger", disable=None, leave=False)):
+            done = (step + 0.5) / len(batches)
+            adam.param_groups[0]["lr"] = rate * min(done / settings["warm_up"], 1 - done)
+            adam.zero_grad()
+            self.loss(torch.from_numpy(batch).long(), settings).backward()
+            nn.utils.clip_grad_norm_(self.parameters(), 1.0)
+            adam.step()
 
-def fit_network(examples: Examples, rows: int) -> dict[str, Any]:
-    """The weights as a model folder stores them. `rows` is the number of embeddings."""
-    random = np.random.default_rng(0)
-    net = _initial(rows, examples.sources.max() + 1, random)
-    adam = Adam(net, _DECAY, _EMBEDDING_DECAY)
-    weights = examples.weights
-    steps = int(_PASSES * weights.sum() / _BATCH)
-    draws = random.choice(len(weights), (steps, _BATCH), p=weights / weights.sum())
-    for step, drawn in enumerate(draws):
-        read = examples.windows[drawn]
-        read[(random.random(read.shape) < _WORD_DROPOUT) & (read != OUTSIDE)] = UNKNOWN
-        gradients = _gradients(net, read, examples.sources[drawn], examples.marks[drawn])
-        adam.step(gradients, _RATE * rate_share(step, steps))
-    net["b1"] += net.pop("sources")[0]
-    return {name: np.round(array / WEIGHT_STEP).astype(int).tolist() for name, array in net.items()}
-
-
-def _initial(rows: int, sources: int, random: np.random.Generator) -> Arrays:
-    net = {
-        "embeddings": random.normal(0, 0.05, (rows, _EMBEDDING)),
-        "sources": np.zeros((sources, _FIRST_LAYER)),
-    }
-    widths = [WINDOW * _EMBEDDING, _FIRST_LAYER, _SECOND_LAYER, len(MARKS)]
-    for n in (1, 2, 3):
-        net[f"w{n}"] = random.normal(0, widths[n - 1] ** -0.5, widths[n - 1 : n + 1])
-        net[f"b{n}"] = np.zeros(widths[n])
-    return {name: array.astype(np.float32) for name, array in net.items()}
-
-
-def _gradients(net: Arrays, read: np.ndarray, sources: np.ndarray, marks: np.ndarray) -> Arrays:
-    """Of the cross-entropy."""
-    inputs = net["embeddings"].take(read, 0).reshape(len(read), -1)
-    first, second, scores = layers(net, inputs, net["b1"] + net["sources"][sources])
-    d_scores = softmax(scores, axis=1)
-    d_scores[np.arange(len(marks)), marks] -= 1
-    d_scores *= _LOSS_SCALE
-    # Denormal numbers would slow every product that follows.
-    d_scores[np.abs(d_scores) < 1e-9] = 0
-    d_second = d_scores @ net["w3"].T * (second > 0)
-    d_first = d_second @ net["w2"].T * (first > 0)
-    d_inputs = (d_first @ net["w1"].T).reshape(read.size, -1)
-    return {
-        "w3": second.T @ d_scores,
-        "b3": d_scores.sum(0),
-        "w2": first.T @ d_second,
-        "b2": d_second.sum(0),
-        "w1": inputs.T @ d_first,
-        "b1": d_first.sum(0),
-        "sources": _sum_by_row(d_first, sources, len(net["sources"])),
-        "embeddings": _sum_by_row(d_inputs, read.ravel(), len(net["embeddings"])),
-    }
-
-
-def _sum_by_row(gradients: np.ndarray, rows: np.ndarray, size: int) -> np.ndarray:
-    """The gradient of a table, from those of the rows that were looked up in it."""
-    return picking(rows, np.ones(len(rows), int), size).T @ gradients
+    def stored(self) -> Arrays:
+        """Each row of weights in bytes, with its scale."""
+        arrays = {}
+        for name, tensor in self.state_dict().items():
+            weights = tensor.numpy()
+            scale = np.abs(weights).max(-1, keepdims=True) / 127
+            arrays[name], arrays[f"{name}.scale"] = np.round(weights / scale).astype(np.int8), scale
+        return arrays
