@@ -34,12 +34,26 @@ def test_report(cli, options):
     Path("log.csv").write_text("text\nPls call tmrw\n= see zzxqkv pls\nhello there\n")
     assert "2 changed, 0 doubted and 1 unknown" in cli(f"report log.csv -o words.csv {options}")
     assert rows("words.csv") == [
-        ["word", "count", "status", "reading", "example"],
-        ["pls", "2", "changed", "please", "Pls call tmrw"],
-        ["tmrw", "1", "changed", "tomorrow", "Pls call tmrw"],
-        ["zzxqkv", "1", "unknown", "", "'= see zzxqkv pls"],
+        ["word", "count", "status", "reading", "example", "meaning", "topic"],
+        ["pls", "2", "changed", "please", "Pls call tmrw", "", ""],
+        ["tmrw", "1", "changed", "tomorrow", "Pls call tmrw", "", ""],
+        ["zzxqkv", "1", "unknown", "", "'= see zzxqkv pls", "", ""],
     ]
     assert not Path("phrasebook.db").exists()
+
+
+@pytest.mark.parametrize("options", ["", "--style prose", "--jobs 2"])
+def test_slang_is_listed_with_its_topic_and_never_queued(cli, options):
+    chat = "i ran 5 kms\nno cap i wanna kms\nKMS 💀\n"
+    Path("chat.txt").write_text(chat, encoding="utf-8")
+    assert "with a topic: self-harm 1\n" in cli(f"report chat.txt -o words.csv --queue {options}")
+    slang = [(row[0], row[1], row[4], row[6]) for row in rows("words.csv") if row[2] == "slang"]
+    assert slang == [
+        ("kms", "2", "no cap i wanna kms", "self-harm"),
+        ("no cap", "1", "no cap i wanna kms", ""),
+        ("💀", "1", "KMS 💀", ""),
+    ]
+    assert [record["sms"] for record in Phrasebook().suggestions()] == ["wanna"]
 
 
 def test_a_doubted_word_has_its_best_guess_and_a_short_example():

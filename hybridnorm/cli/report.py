@@ -1,6 +1,6 @@
 """hybridnorm report"""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,13 +11,33 @@ from hybridnorm.cli.paths import protect_inputs
 from hybridnorm.cli.running import column_option, jobs_option, print_columns, running
 from hybridnorm.errors import UserError
 from hybridnorm.files import TalliedWord, Tally, tally_file
+from hybridnorm.files.reading import Passage
+from hybridnorm.files.tally import excerpt
 from hybridnorm.io.delimited import new_table
 from hybridnorm.normalizer import Normalizer
 from hybridnorm.phrasebook.book import DEFAULT_PATH, Phrasebook
 from hybridnorm.phrasebook.entries import make_entry
+from hybridnorm.text.edits import Result
+from hybridnorm.text.tokens import phrase_key
 
 _PATH = click.Path(path_type=Path)
-_COLUMNS = ("word", "count", "status", "reading", "example")
+_COLUMNS = ("word", "count", "status", "reading", "example", "meaning", "topic")
+
+
+class _SlangTally(Tally):
+    """Also counts each sense of each slang term."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.senses: Counter[tuple[str, str, str]] = Counter()
+        self.examples: dict[tuple[str, str, str], str] = {}
+
+    def listen(self, passage: Passage, result: Result) -> None:
+        super().listen(passage, result)
+        for gloss in result.glosses:
+            sense = phrase_key(gloss.original), gloss.meaning, gloss.topic
+            self.senses[sense] += 1
+            self.examples.setdefault(sense, excerpt(passage.text, gloss.start, gloss.end))
 
 
 @click.command("report")
@@ -37,15 +57,18 @@ def command(
     db: Path,
     jobs: int,
 ) -> None:
-    """List the changed, doubted and unknown words of a file, the most frequent first."""
+    """List the changed, doubted and unknown words of a file, then its slang, with topics."""
     protect_inputs("output")
-    tally = Tally()
+    tally = _SlangTally()
     with new_table(output) as add_row, running() as progress:
         counts = tally_file(normalizer, source, tally, columns, jobs=jobs, progress=progress)
         words = [_in_standard_case(word, normalizer) for word in tally.words()]
         add_row(_COLUMNS)
         for word in words:
-            add_row(getattr(word, name) for name in _COLUMNS)
+            add_row([word.word, word.count, word.status, word.reading, word.example, "", ""])
+        for sense, count in tally.senses.most_common():
+            term, meaning, topic = sense
+            add_row([term, count, "slang", "", tally.examples[sense], meaning, topic])
     print_columns(counts)
     statuses = [word.status for word in words]
     changed, doubted, unknown = map(statuses.count, ("changed", "doubted", "unknown"))
@@ -54,6 +77,9 @@ def command(
         f"in {counts.messages:,} messages in {counts.place}: {output}",
         err=True,
     )
+    if topics := Counter(topic for _, _, topic in tally.senses if topic):
+        listed = ", ".join(f"{topic} {count:,}" for topic, count in topics.most_common())
+        click.echo(f"Slang terms with a topic: {listed}", err=True)
     if queue:
         queued = _queue(words, Phrasebook(db))
         click.echo(f"Readings queued: {queued:,}. See `hybridnorm phrases review`.", err=True)

@@ -45,7 +45,7 @@ class Tally:
             key = phrase_key(typed), is_changed
             self._readings[key][reading, result.lang] += 1
             if key not in self._examples:
-                self._examples[key] = _excerpt(passage.text, start, start + len(typed))
+                self._examples[key] = excerpt(passage.text, start, start + len(typed))
 
     def words(self, status: str | None = None) -> list[TalliedWord]:
         """All the words, or those of one status, the most frequent first."""
@@ -74,7 +74,7 @@ def _findings(text: str, result: Result) -> Iterator[tuple[bool, str, str, int]]
         yield False, word, "", max(text.find(word), 0)
 
 
-def _excerpt(text: str, start: int, end: int) -> str:
+def excerpt(text: str, start: int, end: int) -> str:
     first, last = max(start - _CONTEXT, 0), end + _CONTEXT
     opening = "…" if first else ""
     closing = "…" if last < len(text) else ""
