@@ -15,7 +15,7 @@ COLUMNS = ["term", "meaning", "forms", "cues", "topic"]
 
 # The notation of cues, which docs/glosses.md explains.
 TERM, SET, AND, UNLESS = "_", "@", "&", "!"
-EDGE, ANY_WORD, NUMBER, SURE_SLANG = ".", "*", "#", "slang"
+EDGE, ANY_WORD, NUMBER, SURE_SLANG, LOWER_CASE = ".", "*", "#", "slang", "a-z"
 
 # How many tokens on either side of a term are near it.
 _NEAR = 15
@@ -111,20 +111,13 @@ class _Cue(NamedTuple):
     beside: list[tuple[int, set[str]]]
     near: list[set[str]]
 
-    def is_met(self, match: _Match, keys: list[str], sure: set[int]) -> bool:
-        """`sure` holds the places of the terms that are always slang."""
+    def is_met(self, match: _Match, keys: list[str], near: set[str]) -> bool:
         for distance, slot in self.beside:
             i = match.first + distance if distance < 0 else match.stop - 1 + distance
             key = keys[i] if 0 <= i < len(keys) else EDGE
             if key not in slot and _kind(key) not in slot:
                 return False
-        if not self.near:
-            return True
-        places = range(max(match.first - _NEAR, 0), min(match.stop + _NEAR, len(keys)))
-        words = {keys[i] for i in places if not match.first <= i < match.stop}
-        if not sure.isdisjoint(places):
-            words.add(SURE_SLANG)
-        return all(slot & words for slot in self.near)
+        return not any(map(near.isdisjoint, self.near))
 
 
 class Glossary:
@@ -165,9 +158,14 @@ class Glossary:
             return []
         matches = [match for match in matches if not _is_name(match, cut, message)]
         sure = {match.first for match in matches if not match.rows[-1].cues}
+        case = [LOWER_CASE] if cut.text[1:].islower() else []
         glosses, done = [], 0
         for match in matches:
-            if match.first >= done and (row := self._sense(match, keys, sure)):
+            first, stop = max(match.first - _NEAR, 0), match.stop + _NEAR
+            near = {*keys[first : match.first], *keys[match.stop : stop], *case}
+            if not sure.isdisjoint(range(first, stop)):
+                near.add(SURE_SLANG)
+            if match.first >= done and (row := self._sense(match, keys, near)):
                 start, end = cut.span(match.first, match.stop)
                 glosses.append(Gloss(start, end, cut.text[start:end], row.meaning, row.topic))
                 done = match.stop
@@ -199,11 +197,11 @@ class Glossary:
                 form, stop = form + space + keys[stop], stop + 1
         return matches
 
-    def _sense(self, match: _Match, keys: list[str], sure: set[int]) -> Row | None:
+    def _sense(self, match: _Match, keys: list[str], near: set[str]) -> Row | None:
         """The first row that no cue forbids, and that has the cue it needs, if it needs one."""
         for row in match.rows:
             cues = self._cached_cues(row.cues)
-            met = [cue for cue in cues if cue.is_met(match, keys, sure)]
+            met = [cue for cue in cues if cue.is_met(match, keys, near)]
             needs_cue = not all(cue.forbids for cue in cues)
             if (met or not needs_cue) and not any(cue.forbids for cue in met):
                 return row

@@ -20,6 +20,10 @@ FOUND = [
     ("en", "that's cap", ["cap"]),
     ("en", "salty? u have no rizz", ["rizz"]),
     ("en", "no rizz, pure cringe", ["rizz", "cringe"]),
+    ("en", "stfu its cold af", ["stfu", "af"]),
+    ("en", "thats 🧢", ["🧢"]),
+    ("en", "he fell😀💀💀💀🎈🐐 👉🏽👈🏽", ["💀💀💀", "🐐", "👉🏽👈🏽"]),
+    ("en", "i got a 5\nkms", ["kms"]),
     ("fr", "j'kiffe ta daronne, c'est carré", ["kiffe", "daronne", "carré"]),
     ("id", "jangan baperan, dasar buaya", ["baperan", "buaya"]),
     ("th", "กินแล้วฟินมาก เมื่อวานโดนเท", ["ฟิน", "โดนเท"]),
@@ -32,10 +36,37 @@ ORDINARY = [
     ("en", "no\ncap fits"),
     ("en", "no, cap it"),
     ("en", "see http://rizz.com/yeet @rizz #rizz `no cap` rizz@example.com rizz_level"),
+    ("en", "see http://ex.com/💀 and `💀`, and nice hat 🧢"),
     ("fr", "Le sac est lourd, et la situation est grave."),
     ("id", "Buaya itu hidup di sungai."),
     ("th", "นกกินขนมปังกับลำไย"),
 ]
+
+# A message, its term and topic, and a message in which the same word is not that.
+CODED = [
+    ("i wanna kms", "kms", "self-harm", "i ran 5 kms"),
+    ("kms this is awful", "kms", "self-harm", "it is 2.5 kms, or a few kms"),
+    ("she od'd last year", "od'd", "self-harm", "she is an odd one"),
+    ("i started cutting again", "cutting", "self-harm", "i keep cutting myself shaving"),
+    ("my ed is getting bad", "ed", "eating", "Ed is coming"),
+    ("I think she has an ED", "ED", "eating", "my ed class is boring"),
+    ("time to ⭐️ve", "⭐️ve", "eating", "a gold ⭐ for you"),
+    ("my plug is outside", "plug", "drugs", "the plug is behind the sofa"),
+    ("need a 🔌", "🔌", "drugs", "charge your phone 🔌"),
+    ("are you high right now", "high", "drugs", "the prices are so high right now"),
+    ("she got sa'd", "sa'd", "sex", "she got sad at the party"),
+    ("he watches corn", "corn", "sex", "we had corn for dinner"),
+    ("we gonna jump him", "jump", "violence", "we gonna jump in the pool"),
+    ("ur so regarded", "regarded", "insult", "he is so highly regarded"),
+]
+
+
+@pytest.mark.parametrize(("text", "term", "topic", "plain"), CODED)
+def test_context_decides_whether_a_word_is_coded(text, term, topic, plain):
+    normalizer = Normalizer()
+    (gloss,) = normalizer.explain(text).to_dict()["glosses"]
+    assert (gloss["original"], gloss["topic"]) == (term, topic)
+    assert normalizer.explain(plain).glosses == []
 
 
 @pytest.mark.parametrize("style", ["minimal", "prose"])
@@ -78,6 +109,37 @@ def test_cues_sets_and_the_longest_form(tmp_path, text, meanings):
     rows = "@very\t\tso, very\ntall\tgreat\t\t@very _ ., slang\nzorb\ta friend\tzorbs\n"
     glossary = Glossary(table(tmp_path, rows + "zorb out\tto leave\n"), TOKENIZER)
     assert [gloss.meaning for gloss in glossary.find(TOKENIZER(text))] == meanings
+
+
+@pytest.mark.parametrize(
+    ("text", "meanings"),
+    [
+        ("zorb", ["a friend"]),
+        ("3 zorb", []),
+        ("£3.50 zorb", []),
+        ("a zorb for the hill", []),
+        ("a zorb" + " and so on" * 6 + " hill", ["a friend"]),
+        ("get any zorb at night", ["a drug"]),
+        ("get any zorb at noon", ["a friend"]),
+        ("get, zorb at night", ["a friend"]),
+        ("really blee 😀", ["great"]),
+        ("so blee", ["great"]),
+        ("blee af", ["great"]),
+        ("so blee trees", []),
+    ],
+)
+def test_senses_frames_and_cues_that_forbid_or_look_nearby(tmp_path, text, meanings):
+    rows = [
+        "@so\t\tso",
+        "@very\t\t@so, really",
+        "@praised\t\t\t@very _ ., _ af",
+        "zorb\ta drug\t\tget * _ & night/party\tdrugs",
+        "zorb\ta friend\t\t!# _, !hill/ball",
+        "blee\tgreat\t\t@praised",
+    ]
+    path = table(tmp_path, "\n".join(rows), HEADER.replace("\n", "\ttopic\n"))
+    assert list(check(path)) == []
+    assert [gloss.meaning for gloss in Glossary(path, TOKENIZER).find(TOKENIZER(text))] == meanings
 
 
 def test_a_table_that_a_spreadsheet_saved_is_read(tmp_path):
