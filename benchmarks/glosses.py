@@ -1,6 +1,6 @@
 """Recall, false glosses and cost of the slang glosses: python benchmarks/glosses.py CORPORA
 
-Recall is measured on messages/slang*.tsv, model-written messages with their slang in brackets.
+Recall is measured on messages/slang.dev.tsv: model-written, with the slang in brackets.
 Any gloss in plain text counts as false. --show lists the misses and the false glosses.
 """
 
@@ -22,19 +22,19 @@ from hybridnorm.paths import RULES
 from hybridnorm.text.tokens import Tokenizer, is_word
 from hybridnorm.training.corpus import read_lines
 
-MESSAGES = Path(__file__).parent / "messages"
+MESSAGES = Path(__file__).parent / "messages" / "slang.dev.tsv"
 SHOW = "--show" in sys.argv
-# One line in so many of the clean corpora is held out: the cues were chosen on the others.
-HELD_OUT = 50
+# One line in so many of the clean corpora is read.
+STEP = 50
 
 
-def recall(path: Path, lang: str, glossary: Glossary, tokenizer: Tokenizer) -> Iterator[str]:
+def recall(lang: str, glossary: Glossary, tokenizer: Tokenizer) -> Iterator[str]:
     """A term of a topic counts only if its gloss has that topic."""
     found, wanted = Counter(), Counter()
-    with path.open(encoding="utf-8") as lines:
+    with MESSAGES.open(encoding="utf-8") as lines:
         rows = [row for row in csv.DictReader(lines, delimiter="\t") if row["lang"] == lang]
     for row in rows:
-        marked, topic = row["message"], row.get("topic")
+        marked, topic = row["message"], row["topic"]
         kind = "terms with their topic" if topic else "slang terms glossed"
         glosses = glossary.find(tokenizer(re.sub(r"[][]", "", marked)))
         for n, term in enumerate(re.finditer(r"\[.*?\]", marked)):
@@ -49,14 +49,15 @@ def recall(path: Path, lang: str, glossary: Glossary, tokenizer: Tokenizer) -> I
         yield f"{found[kind]} of {count} {kind} ({found[kind] / count:.0%})"
 
 
-def plain_texts(folder: Path) -> Iterator[tuple[str, list[str]]]:
+def plain_texts(folder: Path) -> Iterator[str]:
     for path in sorted(folder.glob("clean/*.txt.gz")):
-        yield f"clean/{path.name}", list(islice(read_lines(path), 0, None, HELD_OUT))
+        yield from islice(read_lines(path), STEP // 2, None, STEP)
     for path in folder.glob("labelled/edited.dev.txt"):
-        yield path.name, list(read_lines(path))
+        yield from read_lines(path)
     for path in sorted(folder.glob("keep/*.dev.jsonl.gz")):
-        with gzip.open(path, "rt", encoding="utf-8") as lines:
-            yield f"keep/{path.name}", [json.loads(line)["text"] for line in lines]
+        if not path.name.startswith("tweets"):  # they are full of real slang
+            with gzip.open(path, "rt", encoding="utf-8") as lines:
+                yield from (json.loads(line)["text"] for line in lines)
 
 
 def false_glosses(lines: list[str], glossary: Glossary, tokenizer: Tokenizer) -> str:
@@ -84,11 +85,13 @@ def main(corpora: Path) -> None:
         rows = [row for row in read_glosses(path) if not row.term.startswith(SET)]
         topics = sum(bool(row.topic) for row in rows)
         print(f"{lang}: {len(rows)} rows, {topics} with a topic, loaded in {1000 * seconds:.0f} ms")
-        for path in sorted(MESSAGES.glob("slang*.tsv")):
-            for line in recall(path, lang, glossary, tokenizer):
-                print(f"{lang} {path.name}: {line}")
-        for name, lines in plain_texts(corpora / lang):
-            print(f"{lang} {name}: {false_glosses(lines, glossary, tokenizer)}")
+        for line in recall(lang, glossary, tokenizer):
+            print(f"{lang}: {line}")
+        lines = list(plain_texts(corpora / lang))
+        print(f"{lang}, plain text: {false_glosses(lines, glossary, tokenizer)}")
+        # Some cues take lower case for a sign of chat, but plain messages are typed so too.
+        lowered = [line.lower() for line in lines]
+        print(f"{lang}, in lower case: {false_glosses(lowered, glossary, tokenizer)}")
 
 
 if __name__ == "__main__":

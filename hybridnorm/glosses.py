@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -15,8 +16,8 @@ COLUMNS = ["term", "meaning", "forms", "cues", "topic"]
 
 # The notation of cues, which docs/glosses.md explains.
 TERM, SET, AND, UNLESS = "_", "@", "&", "!"
-EDGE, ANY_WORD, NUMBER, SURE_SLANG, LOWER_CASE = ".", "*", "#", "slang", "a-z"
-
+EDGE, ANY_WORD, NUMBER, LOWER_CASE = ".", "*", "#", "a-z"
+SET_NAME = re.compile(rf"{SET}\w+")
 # How many tokens on either side of a term are near it.
 _NEAR = 15
 
@@ -28,7 +29,7 @@ _LEFT_OUT = re.compile(r"'(?!d$)|\ufe0f")
 _STRETCHED = re.compile(r"([^\W\d])\1{2,}")
 
 
-class Row(NamedTuple):
+class GlossRow(NamedTuple):
     line: int
     term: str
     meaning: str = ""
@@ -43,7 +44,7 @@ class Row(NamedTuple):
         return [self.term, *split_list(self.forms)]
 
 
-def read_glosses(path: Path) -> list[Row]:
+def read_glosses(path: Path) -> list[GlossRow]:
     try:
         with path.open(encoding="utf-8-sig", newline="") as lines:
             table = list(csv.reader(lines, delimiter="\t", strict=True))
@@ -54,7 +55,7 @@ def read_glosses(path: Path) -> list[Row]:
         if any(cells[len(COLUMNS) :]):
             raise UserError(f"{path}, line {line}: a row has at most {len(COLUMNS)} cells")
         if any(cells):
-            rows.append(Row(line, *map(str.strip, cells[: len(COLUMNS)])))
+            rows.append(GlossRow(line, *map(str.strip, cells[: len(COLUMNS)])))
     header = [cell.lower() for cell in rows[0][1:] if cell] if rows else []
     if header not in (COLUMNS, COLUMNS[:-1]):  # a table needs no topics
         raise UserError(f"{path} must start with {', '.join(COLUMNS)}, with tabs between them")
@@ -62,7 +63,7 @@ def read_glosses(path: Path) -> list[Row]:
 
 
 def split_list(cell: str) -> list[str]:
-    return [item.strip() for item in cell.split(",") if item.strip()] if cell else []
+    return [item.strip() for item in cell.split(",") if item.strip()]
 
 
 def gloss_key(text: str) -> str:
@@ -96,79 +97,69 @@ def recut(message: Message, spaced: bool) -> Message:
     return Message(text, [*pieces, message.gaps[-1]])
 
 
-class _Match(NamedTuple):
-    first: int
-    stop: int
-    # The senses of the form, in the table's order.
-    rows: list[Row]
+class _Cue:
+    """One context of a term. A slot holds the words and kinds of token that may fill a place."""
 
+    def __init__(self, text: str) -> None:
+        self.forbids = text.startswith(UNLESS)
+        # Slots by their distance from the term: -1 is just before it, and 1 just after it.
+        self._beside: list[tuple[int, frozenset[str]]] = []
+        self._near: list[frozenset[str]] = []
+        for part in text.removeprefix(UNLESS).split(AND):
+            words = part.split()
+            if TERM in words:
+                places = enumerate(map(_slot, words), -words.index(TERM))
+                self._beside += [(distance, slot) for distance, slot in places if distance]
+            else:
+                self._near += map(_slot, words)
 
-class _Cue(NamedTuple):
-    """A parsed cue. A slot holds the words, and kinds of token, that may stand in one place."""
-
-    forbids: bool
-    # Slots by their distance from the term: -1 is just before it, and 1 just after it.
-    beside: list[tuple[int, set[str]]]
-    near: list[set[str]]
-
-    def is_met(self, match: _Match, keys: list[str], near: set[str]) -> bool:
-        for distance, slot in self.beside:
-            i = match.first + distance if distance < 0 else match.stop - 1 + distance
+    def is_met(self, keys: list[str], first: int, stop: int, near: set[str]) -> bool:
+        for distance, slot in self._beside:
+            i = first + distance if distance < 0 else stop - 1 + distance
             key = keys[i] if 0 <= i < len(keys) else EDGE
             if key not in slot and _kind(key) not in slot:
                 return False
-        return not any(map(near.isdisjoint, self.near))
+        return not any(map(near.isdisjoint, self._near))
 
 
 class Glossary:
     """Finds the terms of one table in messages. A missing table has no terms."""
 
     def __init__(self, path: Path, tokenizer: Tokenizer) -> None:
-        self._spaced = tokenizer.language.spaced
-        self._rows: dict[str, list[Row]] = {}
-        self._sets: dict[str, set[str]] = {}
-        self._frames: dict[str, str] = {}
+        self._space = " " if tokenizer.language.spaced else ""
+        # The senses of each form, in the table's order, and the text that each @name stands for.
+        self._rows: dict[str, list[GlossRow]] = {}
+        self._sets: dict[str, str] = {}
         for row in read_glosses(path) if path.is_file() else []:
-            if row.term.startswith(SET) and row.cues:
-                self._frames[row.term] = row.cues
-            elif row.term.startswith(SET):
-                self._sets[row.term] = self._slot(split_list(row.forms))
+            if row.term.startswith(SET):
+                self._sets[row.term] = self._expand(row.cues or "/".join(split_list(row.forms)))
             else:
                 for form in row.spellings:
                     self._rows.setdefault(form_key(form, tokenizer), []).append(row)
         self._words = set(" ".join(self._rows).split())
-        self._prefixes = set(self._rows)
-        for form in self._rows:
-            if self._spaced:
-                while form := form.rpartition(" ")[0]:
-                    self._prefixes.add(form)
-            else:
-                # The segmenter may cut a form anywhere.
-                self._prefixes.update(form[:end] for end in range(1, len(form)))
+        # By letters and not by words, because the Thai segmenter may cut a form anywhere.
+        self._prefixes = {form[: end + 1] for form in self._rows for end in range(len(form))}
         self._cached_key = lru_cache(maxsize=20_000)(self._key)
         # Most cues are never needed, so they are parsed on first use.
-        self._cached_cues = cache(self._cues)
+        self._cues = cache(lambda cell: list(map(_Cue, split_list(self._expand(cell)))))
 
     def find(self, message: Message) -> list[Gloss]:
         """The slang in a message, in order and without overlaps."""
-        cut = recut(message, self._spaced)
+        cut = recut(message, bool(self._space))
         keys = [self._cached_key(t) if len(t) <= LONGEST_WORD else EDGE for t in cut.tokens]
-        matches = self._matches(keys)
-        if not matches:
-            return []
-        matches = [match for match in matches if not _is_name(match, cut, message)]
-        sure = {match.first for match in matches if not match.rows[-1].cues}
         case = [LOWER_CASE] if cut.text[1:].islower() else []
         glosses, done = [], 0
-        for match in matches:
-            first, stop = max(match.first - _NEAR, 0), match.stop + _NEAR
-            near = {*keys[first : match.first], *keys[match.stop : stop], *case}
-            if not sure.isdisjoint(range(first, stop)):
-                near.add(SURE_SLANG)
-            if match.first >= done and (row := self._sense(match, keys, near)):
-                start, end = cut.span(match.first, match.stop)
+        for first, stop, row in self._senses(keys):
+            if first < done or _is_name(row, first, cut, message):
+                continue
+            near = {*keys[max(first - _NEAR, 0) : first], *keys[stop : stop + _NEAR], *case}
+            cues = self._cues(row.cues)
+            met = [cue for cue in cues if cue.is_met(keys, first, stop, near)]
+            needs_cue = not all(cue.forbids for cue in cues)
+            if (met or not needs_cue) and not any(cue.forbids for cue in met):
+                start, end = cut.span(first, stop)
                 glosses.append(Gloss(start, end, cut.text[start:end], row.meaning, row.topic))
-                done = match.stop
+                done = stop
         return glosses
 
     def _key(self, token: str) -> str:
@@ -183,47 +174,26 @@ class Glossary:
                 return shorter
         return key
 
-    def _matches(self, keys: list[str]) -> list[_Match]:
-        """Every form in a message, from left to right, and the longest first."""
-        space, prefixes = " " if self._spaced else "", self._prefixes
-        matches: list[_Match] = []
+    def _senses(self, keys: list[str]) -> Iterator[tuple[int, int, GlossRow]]:
+        """The rows that keys[first:stop] could be: from left to right, and the longest first."""
         for first, form in enumerate(keys):
-            stop, place = first + 1, len(matches)
-            while form in prefixes:
-                if form in self._rows:
-                    matches.insert(place, _Match(first, stop, self._rows[form]))
-                if stop == len(keys):
-                    break
-                form, stop = form + space + keys[stop], stop + 1
-        return matches
+            forms: list[str] = []
+            while form in self._prefixes:
+                forms.append(form)
+                stop = first + len(forms)
+                form += self._space + (keys[stop] if stop < len(keys) else EDGE)
+            while forms:
+                stop = first + len(forms)
+                for row in self._rows.get(forms.pop(), ()):
+                    yield first, stop, row
 
-    def _sense(self, match: _Match, keys: list[str], near: set[str]) -> Row | None:
-        """The first row that no cue forbids, and that has the cue it needs, if it needs one."""
-        for row in match.rows:
-            cues = self._cached_cues(row.cues)
-            met = [cue for cue in cues if cue.is_met(match, keys, near)]
-            needs_cue = not all(cue.forbids for cue in cues)
-            if (met or not needs_cue) and not any(cue.forbids for cue in met):
-                return row
-        return None
+    def _expand(self, text: str) -> str:
+        return SET_NAME.sub(lambda name: self._sets.get(name[0], name[0]), text)
 
-    def _cues(self, cell: str) -> list[_Cue]:
-        cues = []
-        for text in split_list(",".join(self._frames.get(cue, cue) for cue in split_list(cell))):
-            cue = _Cue(text.startswith(UNLESS), [], [])
-            for part in text.removeprefix(UNLESS).split(AND):
-                words = part.split()
-                slots = [self._slot(word.split("/")) for word in words]
-                if TERM in words:
-                    places = enumerate(slots, -words.index(TERM))
-                    cue.beside.extend((distance, slot) for distance, slot in places if distance)
-                else:
-                    cue.near.extend(slots)
-            cues.append(cue)
-        return cues
 
-    def _slot(self, choices: list[str]) -> set[str]:
-        return {key for word in choices for key in self._sets.get(word) or [gloss_key(word)]}
+@cache
+def _slot(choices: str) -> frozenset[str]:
+    return frozenset(map(gloss_key, choices.split("/")))
 
 
 def _kind(key: str) -> str:
@@ -233,9 +203,8 @@ def _kind(key: str) -> str:
     return ANY_WORD if key[0].isalpha() else EDGE
 
 
-def _is_name(match: _Match, cut: Message, message: Message) -> bool:
+def _is_name(row: GlossRow, first: int, cut: Message, message: Message) -> bool:
     """Whether it has a capital inside a sentence, and none in the table: Stan, Mid Valley."""
-    token = cut.tokens[match.first]
-    if len(token) > 1 and token.istitle() and match.rows[0].term.islower():
-        return not message.starts_sentence(message.touched(*cut.span(match.first, match.stop))[0])
+    if len(cut.tokens[first]) > 1 and cut.tokens[first].istitle() and row.term.islower():
+        return not message.starts_sentence(message.touched(*cut.span(first, first + 1))[0])
     return False

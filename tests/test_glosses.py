@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from hybridnorm import Normalizer
@@ -25,6 +27,7 @@ FOUND = [
     ("en", "he fell😀💀💀💀🎈🐐 👉🏽👈🏽", ["💀💀💀", "🐐", "👉🏽👈🏽"]),
     ("en", "i got a 5\nkms", ["kms"]),
     ("fr", "j'kiffe ta daronne, c'est carré", ["kiffe", "daronne", "carré"]),
+    ("fr", "j'ai envie d'en finir", ["en finir"]),
     ("id", "jangan baperan, dasar buaya", ["baperan", "buaya"]),
     ("th", "กินแล้วฟินมาก เมื่อวานโดนเท", ["ฟิน", "โดนเท"]),
 ]
@@ -38,6 +41,7 @@ ORDINARY = [
     ("en", "see http://rizz.com/yeet @rizz #rizz `no cap` rizz@example.com rizz_level"),
     ("en", "see http://ex.com/💀 and `💀`, and nice hat 🧢"),
     ("fr", "Le sac est lourd, et la situation est grave."),
+    ("fr", "Il est temps d’en finir."),
     ("id", "Buaya itu hidup di sungai."),
     ("th", "นกกินขนมปังกับลำไย"),
 ]
@@ -45,13 +49,17 @@ ORDINARY = [
 # A message, its term and topic, and a message in which the same word is not that.
 CODED = [
     ("i wanna kms", "kms", "self-harm", "i ran 5 kms"),
+    ("we have to run and i wanna kms", "kms", "self-harm", "convert miles to kms"),
     ("kms this is awful", "kms", "self-harm", "it is 2.5 kms, or a few kms"),
     ("she od'd last year", "od'd", "self-harm", "she is an odd one"),
     ("i started cutting again", "cutting", "self-harm", "i keep cutting myself shaving"),
     ("my ed is getting bad", "ed", "eating", "Ed is coming"),
     ("I think she has an ED", "ED", "eating", "my ed class is boring"),
+    ("i struggled with ana for years", "ana", "eating", "ana is back from spain"),
     ("time to ⭐️ve", "⭐️ve", "eating", "a gold ⭐ for you"),
     ("my plug is outside", "plug", "drugs", "the plug is behind the sofa"),
+    ("anyone know a plug", "plug", "drugs", "do u have a plug near the bed"),
+    ("whos bringing molly to the rave", "molly", "drugs", "is molly coming to the rave"),
     ("need a 🔌", "🔌", "drugs", "charge your phone 🔌"),
     ("are you high right now", "high", "drugs", "the prices are so high right now"),
     ("she got sa'd", "sa'd", "sex", "she got sad at the party"),
@@ -88,6 +96,11 @@ def test_the_shipped_tables_are_large_and_every_sure_form_matches(lang, least):
         assert [gloss.original for gloss in glossary.find(tokenizer(form))] == [form]
 
 
+def test_lower_case_alone_never_gives_a_topic():
+    rows = read_glosses(RULES / "en" / GLOSSES)
+    assert [row.term for row in rows if row.topic and re.search("@casual|a-z", row.cues)] == []
+
+
 def table(tmp_path, rows, header=HEADER):
     path = tmp_path / GLOSSES
     path.write_text(header + rows, encoding="utf-8")
@@ -102,12 +115,16 @@ def table(tmp_path, rows, header=HEADER):
         ("so tall trees", []),
         ("tall", []),
         ("tall trees, zorbs", ["great", "a friend"]),
+        ("Tall dude", ["great"]),
+        ("I saw a tall dude", ["great"]),
+        ("we saw a tall dude in Rome", []),
         ("zorb out", ["to leave"]),
     ],
 )
 def test_cues_sets_and_the_longest_form(tmp_path, text, meanings):
-    rows = "@very\t\tso, very\ntall\tgreat\t\t@very _ ., slang\nzorb\ta friend\tzorbs\n"
-    glossary = Glossary(table(tmp_path, rows + "zorb out\tto leave\n"), TOKENIZER)
+    rows = "@very\t\tso, very\ntall\tgreat\t\t@very _ ., zorb/zorbs, _ dude & a-z\n"
+    rows += "zorb\ta friend\tzorbs\nzorb out\tto leave\n"
+    glossary = Glossary(table(tmp_path, rows), TOKENIZER)
     assert [gloss.meaning for gloss in glossary.find(TOKENIZER(text))] == meanings
 
 

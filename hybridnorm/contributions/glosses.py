@@ -1,6 +1,5 @@
 """The faults of a table of glosses, for `phrases check`."""
 
-import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -8,10 +7,10 @@ from hybridnorm.glosses import (
     AND,
     EMOJI,
     SET,
-    SURE_SLANG,
+    SET_NAME,
     TERM,
     UNLESS,
-    Row,
+    GlossRow,
     form_key,
     read_glosses,
     split_list,
@@ -40,7 +39,7 @@ def gloss_faults(
             keys = [form_key(form, tokenizer) for form in row.spellings]
             faults += _term_faults(row, tokenizer, is_obscene)
         faults += _cue_faults(row)
-        for name in re.findall(rf"{SET}\w+", f"{row.forms} {row.cues}"):
+        for name in SET_NAME.findall(f"{row.forms} {row.cues}"):
             if name not in sets:
                 faults.append(f"{name} is a set that no row defines above this one")
         for key in keys:
@@ -54,7 +53,7 @@ def gloss_faults(
 
 
 def _term_faults(
-    row: Row, tokenizer: Tokenizer, is_obscene: Callable[[str], bool]
+    row: GlossRow, tokenizer: Tokenizer, is_obscene: Callable[[str], bool]
 ) -> Iterator[str]:
     for form in row.spellings:
         words = tokenizer(EMOJI.sub(" x ", form)).tokens
@@ -70,10 +69,9 @@ def _term_faults(
         yield f"the topic {row.topic!r} is not one of {', '.join(TOPICS)}"
 
 
-def _cue_faults(row: Row) -> Iterator[str]:
+def _cue_faults(row: GlossRow) -> Iterator[str]:
     for cue in split_list(row.cues):
         parts = [part.split() for part in cue.removeprefix(UNLESS).split(AND)]
         # One plain word is more likely a cue that lacks its term than a word to look for nearby.
-        is_bare = cue.isalpha() and cue != SURE_SLANG
-        if is_bare or any(len(words) != 1 and words.count(TERM) != 1 for words in parts):
+        if cue.isalpha() or any(len(words) != 1 and words.count(TERM) != 1 for words in parts):
             yield f"the cue {cue!r} needs one {TERM}, between spaces, in the place of the term"
