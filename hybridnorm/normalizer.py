@@ -220,7 +220,9 @@ class Normalizer:
         for message, changes in zip(messages, engine.run(messages), strict=True):
             edits, doubts = self._edits(message, changes, model)
             text, lang = apply(message.text, edits), model.language.code
-            glosses, unknown = _glossary(model).find(message), engine.unknown(message, changes)
+            glosses = _glossary(model).find(message)
+            slang = {word for gloss in glosses for word in gloss.original.split()}
+            unknown = [word for word in engine.unknown(message, changes) if word not in slang]
             results.append(Result(text, edits, doubts, lang, glosses, unknown))
         return results
 

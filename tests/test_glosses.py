@@ -23,6 +23,7 @@ FOUND = [
     ("en", "salty? u have no rizz", ["rizz"]),
     ("en", "no rizz, pure cringe", ["rizz", "cringe"]),
     ("en", "stfu its cold af", ["stfu", "af"]),
+    ("en", "ur cooked stop glazing", ["cooked", "glazing"]),
     ("en", "thats 🧢", ["🧢"]),
     ("en", "he fell😀💀💀💀🎈🐐 👉🏽👈🏽", ["💀💀💀", "🐐", "👉🏽👈🏽"]),
     ("en", "i got a 5\nkms", ["kms"]),
@@ -94,6 +95,11 @@ def test_the_shipped_tables_are_large_and_every_sure_form_matches(lang, least):
     sure = [row for row in read_glosses(path) if not row.cues and not row.term.startswith(SET)]
     for form in (form.lower() for row in sure for form in row.spellings):
         assert [gloss.original for gloss in glossary.find(tokenizer(form))] == [form]
+
+
+def test_a_word_that_is_explained_is_not_also_unknown():
+    result = Normalizer().explain("i dont fw zzxqkv")
+    assert ([gloss.original for gloss in result.glosses], result.unknown) == (["fw"], ["zzxqkv"])
 
 
 def test_lower_case_alone_never_gives_a_topic():
