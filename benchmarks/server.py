@@ -87,7 +87,7 @@ def load(port, seconds, steps):
 def rate(db, messages, seconds):
     # A phrasebook is in use, so the cost of following it counts.
     Phrasebook(db).suggest("en", "cx", "customer", by="benchmark")
-    Phrasebook(db).approve(1, by="benchmark")
+    Phrasebook(db).decide("approve", [1], by="benchmark")
     texts = itertools.cycle(messages)
     steps = [
         lambda client: client.send("/health"),

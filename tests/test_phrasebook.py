@@ -1,4 +1,3 @@
-import copy
 import os
 import shutil
 import sqlite3
@@ -12,8 +11,9 @@ from pathlib import Path
 import pytest
 
 from hybridnorm import Normalizer, UserError
-from hybridnorm.phrasebook import database, listing, migrations
-from hybridnorm.phrasebook.book import Phrasebook, Unavailable
+from hybridnorm.phrasebook import database, listing
+from hybridnorm.phrasebook.book import Phrasebook
+from hybridnorm.phrasebook.database import Unavailable
 from hybridnorm.phrasebook.entries import Entry
 
 CX = [Entry("cx", "customer")]
@@ -47,11 +47,10 @@ def test_entries_by_language(book):
     revisions.append(book.revision())
     assert book.add("en", "cx", "") == CX
     revisions.append(book.revision())
-    book.remove("fr", " Cx")
+    book.remove(("fr", " Cx"))
     assert len({*revisions, book.revision()}) == 4
     assert (book.entries("en"), book.entries("fr")) == ([Entry("cx", "", "keep")], [])
-    with pytest.raises(UserError, match="no entry for 'cx' in fr"):
-        book.remove("fr", "cx")
+    assert book.remove(("fr", "cx")) == 0
 
 
 def test_adding_the_same_again_keeps_its_author(book):
@@ -72,42 +71,42 @@ def test_a_suggestion_waits_is_counted_and_can_be_undone(book):
         book.suggest("en", typed, "client")
     assert [(s["id"], s["count"]) for s in book.suggestions("pending")] == [(2, 2), (1, 1)]
     assert (book.records(), book.revision()) == (before, revision)
-    book.approve(1, "second")
-    book.approve(2, "second")
+    book.decide("approve", [1], "second")
+    book.decide("approve", [2], "second")
     assert book.entries("en") == [Entry("cx", "client"), Entry("gm", "", "keep")]
     revision = book.revision()
-    book.undo(1)
+    book.decide("undo", [1])
     assert book.revision() != revision
-    book.undo(2)
+    book.decide("undo", [2])
     assert book.records() == before and len(book.suggestions("pending")) == 2
 
 
 def test_undo_never_loses_a_later_decision(book):
     for number, standard in enumerate(("client", "caller"), 1):
         book.suggest("en", "cx", standard)
-        book.approve(number)
+        book.decide("approve", [number])
     with pytest.raises(UserError, match="suggestion 2 has replaced"):
-        book.undo(1)
-    book.undo(2)
+        book.decide("undo", [1])
+    book.decide("undo", [2])
     assert book.entries("en") == [Entry("cx", "client")]
     book.add("en", "cx", "buyer")
-    book.undo(1)
+    book.decide("undo", [1])
     assert book.entries("en") == [Entry("cx", "buyer")]
 
 
 def test_repeats_of_decided_suggestions(book):
     book.suggest_all("en", {("a", "b"): 1, ("c", "d"): 1, ("e", "f"): 1})
-    book.reject(1)
-    book.approve(2)
-    book.approve(3)
-    book.remove("en", "e")
+    book.decide("reject", [1])
+    book.decide("approve", [2])
+    book.decide("approve", [3])
+    book.remove(("en", "e"))
     book.suggest_all("en", {("a", "b"): 1, ("c", "d"): 1, ("e", "f"): 1})
     for status, sms in (("rejected", "a"), ("approved", "c"), ("pending", "e")):
         assert [(s["sms"], s["count"]) for s in book.suggestions(status)] == [(sms, 2)]
-    with pytest.raises(UserError, match="is rejected, not pending"):
-        book.approve(1)
+    with pytest.raises(UserError, match="has been rejected"):
+        book.decide("approve", [1])
     with pytest.raises(UserError, match="no suggestion"):
-        book.undo(10**30)
+        book.decide("undo", [10**30])
 
 
 @pytest.mark.parametrize(
@@ -143,7 +142,7 @@ def test_an_import_that_stops_half_written(book, signal):
     # At the limit on file size the process is killed or, if it ignores that, its write fails.
     result = run(
         book,
-        "import resource, signal, sqlite_utils\n"
+        "import resource, signal\n"
         f"signal.signal(signal.SIGXFSZ, signal.{signal})\n"
         "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))\n"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))\n"
@@ -178,7 +177,8 @@ def test_read_only(book, released):
         os.chmod(folder, 0o555)
         result = run(
             fixed,
-            "import hybridnorm.phrasebook.migrations\nos.getuid() or os.setuid(65534)\n"
+            "from hybridnorm.phrasebook.database import Unavailable\n"
+            "os.getuid() or os.setuid(65534)\n"
             "print(book.entries('en'))\n"
             "try: book.add('en', 'a', 'b')\nexcept Unavailable as error: print(error)",
         )
@@ -210,15 +210,8 @@ def test_other_files_are_refused_and_left_alone(book, spoil, message):
 
 
 def test_an_older_book_is_read_in_place_and_upgraded_by_a_write(book, monkeypatch):
-    later = copy.deepcopy(migrations.migrations)
-
-    @later()
-    def next_format(db):
-        db.execute("UPDATE entries SET standard = standard || '!'")
-        db.execute(f"PRAGMA user_version={database.FORMAT}")
-
-    monkeypatch.setattr(migrations, "migrations", later)
-    monkeypatch.setattr(database, "FORMAT", database.FORMAT + 1)
+    next_format = ("UPDATE entries SET standard = standard || '!'",)
+    monkeypatch.setattr(database, "STEPS", [*database.STEPS, next_format])
     content = book.path.read_bytes()
     assert book.entries("en") == [Entry("cx", "customer!")]
     assert book.path.read_bytes() == content
@@ -232,14 +225,18 @@ def test_the_phrasebook_of_release_1_0_still_works(tmp_path):
     assert book.entries("fr") == [Entry("a 2m1", "à demain")]
     assert [(s["sms"], s["count"]) for s in book.suggestions("pending")] == [("gm", 2)]
     assert book.path.read_bytes() == RELEASED.read_bytes()
-    book.undo(book.suggestions("approved")[0]["id"])
+    book.decide("undo", [book.suggestions("approved")[0]["id"]])
     assert book.entries("en")[0] == Entry("cx", "customer")
 
 
-def test_the_migrations_end_at_the_current_format(book):
-    with database.writing(book.path) as db:
-        assert db.execute("PRAGMA user_version").fetchone() == (database.FORMAT,)
-        assert migrations.migrations.pending(db) == []
+def test_a_new_book_has_the_schema_and_format_of_release_1_0(book):
+    def layout(path):
+        with closing(sqlite3.connect(path)) as db:
+            pragmas = [f"table_info({table})" for table in ("entries", "suggestions", "state")]
+            pragmas += ["user_version", "application_id"]
+            return [db.execute(f"PRAGMA {pragma}").fetchall() for pragma in pragmas]
+
+    assert layout(book.path) == layout(RELEASED)
 
 
 def test_connections_take_a_plain_path_and_are_closed(book, tmp_path, monkeypatch):
@@ -255,7 +252,7 @@ def test_connections_take_a_plain_path_and_are_closed(book, tmp_path, monkeypatc
     book.suggest("en", "a", "b")
     assert book.entries("en") == CX and Phrasebook(tmp_path / "missing.db").records() == []
     with pytest.raises(UserError):
-        book.approve(99)
+        book.decide("approve", [99])
     assert opened
     for connection in opened:
         with pytest.raises(sqlite3.ProgrammingError, match="closed"):
@@ -265,8 +262,8 @@ def test_connections_take_a_plain_path_and_are_closed(book, tmp_path, monkeypatc
 def test_a_suggestion_is_told_its_status(book):
     assert book.suggest("en", "CX", "customer") == "approved" and book.suggestions() == []
     assert [book.suggest("en", "cx", reading) for reading in ("client", "cox")] == ["pending"] * 2
-    book.approve(1)
-    book.reject(2)
+    book.decide("approve", [1])
+    book.decide("reject", [2])
     assert book.suggest("en", "cx", "client") == "approved"
     assert book.suggest("en", "cx", "cox") == "rejected"
     assert book.suggest("en", "cx", "customer") == "pending"
@@ -285,9 +282,9 @@ def test_several_decisions_are_all_made_or_none_and_undone_in_any_order(book):
 
 def test_an_edit_may_move_an_entry_and_a_bad_one_loses_nothing(book):
     with pytest.raises(UserError):
-        book.edit(("en", "cx"), "en", Entry("", "client"))
+        book.add_all("en", [Entry("", "client")], instead_of=("en", "cx"))
     assert book.entries("en") == CX
-    book.edit(("en", "cx"), "fr", Entry("CLT", "client"))
+    book.add_all("fr", [Entry("CLT", "client")], instead_of=("en", "cx"))
     assert (book.languages(), book.entry("fr", "Clt")) == (["fr"], Entry("clt", "client"))
 
 

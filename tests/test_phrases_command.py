@@ -38,6 +38,7 @@ def test_add_list_remove(phrases):
         r"en\tcx\tcustomer\tsafe\tsupport\t20\S+Z\n", phrases("list", "--lang", "en")
     )
     phrases("remove", "CX")
+    assert "no entry for 'cx' in en" in phrases("remove", "cx", status=1)
     assert phrases("list").startswith("fr\tstp\t\tkeep")
     assert "either STANDARD or --keep" in phrases("add", "cx", status=2)
     for arguments in (["add", "a", "b"], ["list"], ["export"]):

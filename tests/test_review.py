@@ -73,8 +73,8 @@ def test_every_entry_is_in_reach_by_page_search_and_language(book, operator):
 def test_of_two_approved_readings_only_one_is_shown_in_force(book, operator):
     book.suggest_all("en", {("zqx", "a"): 1, ("zqx", "b"): 1, ("zqy", "c"): 1, ("zqz", "d"): 1})
     book.decide("approve", [1, 2, 3])
-    book.reject(4)
-    book.remove("en", "zqy")
+    book.decide("reject", [4])
+    book.remove(("en", "zqy"))
     assert operator.rows(show="entries") == ["zqx → b"]
     assert operator.rows(show="decided") == [
         "zqz → d Rejected",
@@ -132,7 +132,7 @@ def test_a_repeated_request_counts_once(book, operator, secret, action):
 
 def test_a_decision_that_somebody_else_made_first_is_not_overturned(book, operator):
     book.suggest("en", "zqx", "a")
-    book.reject(1)
+    book.decide("reject", [1])
     assert "has been rejected since" in operator.post("/1/approve").text
 
 

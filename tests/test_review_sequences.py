@@ -105,17 +105,17 @@ def test_an_undo_restores_the_latest_reading_that_still_stands(reopened, steps, 
 
 def test_an_own_entry_is_not_rejected_away_and_entering_one_lifts_its_rejection(book):
     book.suggest_all("en", {("zqx", "a"): 1, ("zqy", "b"): 1})
-    book.reject(2)
+    book.decide("reject", [2])
     book.add_all("en", [Entry("zqx", "a"), Entry("zqy", "b")])
     with pytest.raises(UserError, match="is an entry: remove that first"):
-        book.reject(1)
+        book.decide("reject", [1])
     assert len(book.entries("en")) == 2 and book.suggestions("rejected") == []
 
 
 def test_an_undo_says_that_it_leaves_an_entry_that_was_moved_to_another_phrase(book, secret):
     operator = Operator(create_app(book.path, secret), secret)
     book.suggest("en", "zqx", "a")
-    book.approve(1)
-    book.edit(("en", "zqx"), "en", Entry("zqy", "a"))
+    book.decide("approve", [1])
+    book.add_all("en", [Entry("zqy", "a")], instead_of=("en", "zqx"))
     assert "moved or removed before is left as it is" in act(operator, "/1/undo")
     assert book.entries("en") == [Entry("zqy", "a")]

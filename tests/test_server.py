@@ -296,7 +296,7 @@ def test_an_unwritable_phrasebook_refuses_suggestions_and_nothing_else(tmp_path)
 
 def test_entries_stay_in_force_while_the_phrasebook_is_locked(client, db):
     suggest(client)
-    Phrasebook(db).approve(1, by="test")
+    Phrasebook(db).decide("approve", [1], by="test")
     assert normalized(client, "a zqx") == "a customer"
     with closing(sqlite3.connect(db)) as other:
         other.execute("begin exclusive")
@@ -362,11 +362,11 @@ def test_a_visitor_is_told_what_became_of_a_suggestion(client, db):
 
     waiting = (202, "queued", "Thank you. Your suggestion is waiting for review.")
     assert answer("customer") == answer("client") == answer("client") == waiting
-    Phrasebook(db).approve(1)
-    Phrasebook(db).reject(2)
+    Phrasebook(db).decide("approve", [1])
+    Phrasebook(db).decide("reject", [2])
     assert answer("customer") == (200, "approved", "Thank you. This correction is already in use.")
     assert answer("client")[:2] == (200, "rejected") and "not accepted" in answer("client")[2]
-    Phrasebook(db).remove("en", "zqx")
+    Phrasebook(db).remove(("en", "zqx"))
     assert answer("customer") == waiting
 
 

@@ -56,7 +56,7 @@ def test_a_table_that_names_its_language_applies_only_there(book, tmp_path):
 def test_the_served_phrasebook_may_be_given_as_the_phrases_too(book):
     book.add("en", "zqx", "customer")
     ask = serving(book, phrases=str(book.path))
-    book.remove("en", "zqx")
+    book.remove(("en", "zqx"))
     assert ask("a zqx")["text"] == "a zqx"
 
 
@@ -173,7 +173,7 @@ def test_the_description_fits_what_is_answered(conforms, book):
     assert conforms("/api/normalize", {"text": ""}, headers={"Sec-Fetch-Site": "cross-site"}) == 403
     correction = {"sms": "zqx", "standard": "", "lang": "fr-CA"}
     assert conforms("/api/suggest", correction) == 202
-    book.reject(1)
+    book.decide("reject", [1])
     assert [conforms("/api/suggest", correction) for _ in range(3)] == [200, 200, 429]
 
 

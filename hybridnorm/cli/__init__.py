@@ -1,9 +1,8 @@
 """The command line: finds the command, and turns a user's mistake into a plain message."""
 
 import signal
-import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -25,24 +24,20 @@ COMMANDS = (
 )
 
 
-@contextmanager
-def _stopping_like_ctrl_c() -> Iterator[None]:
+def _stop_like_ctrl_c(context: click.Context) -> None:
     """`kill` and a closed terminal unwind the command, which removes its unfinished files."""
     stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     # A signal that the caller ignores or handles, as `nohup` does, is left to the caller.
     stops = [stop for stop in stops if signal.getsignal(stop) == signal.SIG_DFL]
-    if threading.current_thread() is not threading.main_thread():
-        stops = []  # Python lets no other thread handle signals
 
     def interrupt(*_: object) -> None:
         for stop in stops:  # a terminal and its shell both hang up, and the second would cut in
             signal.signal(stop, signal.SIG_IGN)
         raise KeyboardInterrupt
 
-    with ExitStack() as handlers:
+    with suppress(ValueError):  # Python lets only the main thread handle signals
         for stop in stops:
-            handlers.callback(signal.signal, stop, signal.signal(stop, interrupt))
-        yield
+            context.call_on_close(partial(signal.signal, stop, signal.signal(stop, interrupt)))
 
 
 class _Commands(click.Group):
@@ -54,9 +49,9 @@ class _Commands(click.Group):
         return import_module(f"hybridnorm.cli.{name}").command if name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
+        _stop_like_ctrl_c(ctx)
         try:
-            with _stopping_like_ctrl_c():
-                return super().invoke(ctx)
+            return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects
         except ModuleNotFoundError as error:

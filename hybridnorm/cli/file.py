@@ -1,35 +1,25 @@
 """hybridnorm file"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from hybridnorm.cli.options import with_normalizer
-from hybridnorm.cli.paths import protect_inputs
+from hybridnorm.cli.options import PATH, protect_inputs, with_normalizer
 from hybridnorm.cli.running import column_option, jobs_option, print_columns, running
 from hybridnorm.files import normalize_file
 from hybridnorm.normalizer import Normalizer
 
-_PATH = click.Path(path_type=Path)
-
 
 @click.command("file")
-@click.argument("source", metavar="INPUT", type=_PATH)
-@click.option("-o", "--output", required=True, type=_PATH, help="New file.")
+@click.argument("source", metavar="INPUT", type=PATH)
+@click.option("-o", "--output", required=True, type=PATH, help="New file.")
 @column_option
-@click.option("--edits", type=_PATH, help="Also list every edit in this .csv or .tsv file.")
+@click.option("--edits", type=PATH, help="Also list every edit in this .csv or .tsv file.")
 @jobs_option
 @click.option("--raw", is_flag=True, help="No apostrophe before a cell that starts like a formula.")
 @with_normalizer
-def command(
-    normalizer: Normalizer,
-    source: Path,
-    output: Path,
-    columns: tuple[str, ...],
-    edits: Path | None,
-    jobs: int,
-    raw: bool,
-) -> None:
+def command(normalizer: Normalizer, output: Path, columns: tuple[str, ...], **options: Any) -> None:
     """Normalise a table, a chat export, subtitles or a text file.
 
     A table (.csv, .tsv, .xlsx, .json, .jsonl, .parquet) gains the column NAME_normalized. In a
@@ -41,7 +31,7 @@ def command(
     protect_inputs("output", "edits")
     with running() as progress:
         counts = normalize_file(
-            normalizer, source, output, columns, jobs=jobs, raw=raw, progress=progress, edits=edits
+            normalizer, target=output, column=columns, progress=progress, **options
         )
     print_columns(counts)
     if counts.foreign:

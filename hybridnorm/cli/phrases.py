@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from hybridnorm.cli.explain import reasons
-from hybridnorm.cli.paths import protect_inputs
+from hybridnorm.cli.options import PATH, protect_inputs
 from hybridnorm.contributions.show import describe, find_rows
 from hybridnorm.errors import UserError
 from hybridnorm.io.delimited import new_table
@@ -31,13 +31,12 @@ def _login() -> str:
 def _code(context: click.Context, _: object, tag: str | None) -> str | None:
     """en-US is English, unless the book has entries under that very code, for a trained model."""
     stored = Phrasebook(context.params["db"]).languages() if "db" in context.params else []
-    return tag and code_of(tag, [*LANGUAGES, *stored])
+    return tag and language_code(code_of(tag, [*LANGUAGES, *stored]))
 
 
 _OUTCOMES = {"undo": "pending again", "approve": "approved", "reject": "rejected"}
-_PATH = click.Path(path_type=Path)
 _db = click.option(
-    "--db", type=_PATH, default=DEFAULT_PATH, show_default=True, is_eager=True, help="Phrasebook."
+    "--db", type=PATH, default=DEFAULT_PATH, show_default=True, is_eager=True, help="Phrasebook."
 )
 _language = partial(click.option, "-l", "--lang", callback=_code)
 _lang = _language(default="en", show_default=True, help="A language code.")
@@ -71,7 +70,8 @@ def add(sms: str, standard: str | None, keep: bool, lang: str, by: str, db: Path
 @_db
 def remove(sms: str, lang: str, db: Path) -> None:
     """Remove the entry for SMS."""
-    Phrasebook.existing(db).remove(lang, sms)
+    if not Phrasebook.existing(db).remove((lang, sms)):
+        raise UserError(f"there is no entry for {sms!r} in {lang}")
     click.echo(f"Removed {sms}")
 
 
@@ -80,10 +80,9 @@ def remove(sms: str, lang: str, db: Path) -> None:
 @_db
 def list_(lang: str | None, db: Path) -> None:
     """Print each entry: language, sms, standard, use, who added it and when."""
-    lang = lang and language_code(lang)
     for record in Phrasebook.existing(db).records():
         if lang in (None, record["lang"]):
-            click.echo("\t".join(record.values()))
+            click.echo("\t".join(record))
 
 
 @command.command()
@@ -109,7 +108,7 @@ def show(words: tuple[str, ...], lang: str, db: Path) -> None:
 
 
 @command.command("import")
-@click.argument("file", type=_PATH)
+@click.argument("file", type=PATH)
 @click.option("--skip-bad", is_flag=True, help="Import the good rows, and name the others.")
 @_lang
 @_by
@@ -136,12 +135,12 @@ def import_(file: Path, skip_bad: bool, lang: str, by: str, db: Path) -> None:
 
 
 @command.command()
-@click.option("-o", "--output", type=_PATH, help="A .tsv or .csv file.  [default: print TSV]")
+@click.option("-o", "--output", type=PATH, help="A .tsv or .csv file.  [default: print TSV]")
 @_lang
 @_db
 def export(output: Path | None, lang: str, db: Path) -> None:
     """Write one language's entries in the format of rules/."""
-    entries = Phrasebook.existing(db).entries(language_code(lang))
+    entries = Phrasebook.existing(db).entries(lang)
     if output is None:
         click.echo(format_table(entries).encode(), nl=False)
         return
@@ -155,11 +154,9 @@ def export(output: Path | None, lang: str, db: Path) -> None:
 
 
 @command.command()
-@click.argument("paths", metavar="[PATH]...", nargs=-1, type=_PATH)
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=PATH)
 @_language(help="A language code.  [default: the folder's name, or en]")
-@click.option(
-    "--cases", multiple=True, type=_PATH, help="Test cases.  [default: tests/cases/*.tsv]"
-)
+@click.option("--cases", multiple=True, type=PATH, help="Test cases.  [default: tests/cases/*.tsv]")
 def check(paths: tuple[Path, ...], lang: str | None, cases: tuple[Path, ...]) -> None:
     """Report faults in tables or folders of them; by default, in all of rules/."""
     from hybridnorm.contributions import check as checker
@@ -174,7 +171,7 @@ def check(paths: tuple[Path, ...], lang: str | None, cases: tuple[Path, ...]) ->
 
 
 @command.command()
-@click.argument("file", type=_PATH)
+@click.argument("file", type=PATH)
 @click.option("--support", default=2, type=click.IntRange(min=1), help="Fewest messages a phrase.")
 @_lang
 @_by
@@ -208,7 +205,7 @@ def review(status: str | None, by: str, db: Path, **decisions: tuple[int, ...]) 
     book = Phrasebook.existing(db)
 
     def decide(action: str, number: int) -> None:
-        getattr(book, action)(*((number,) if action == "undo" else (number, by)))
+        book.decide(action, [number], by)
         click.echo(f"Suggestion {number} is {_OUTCOMES[action]}")
 
     for action in _OUTCOMES:

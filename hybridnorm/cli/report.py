@@ -6,8 +6,7 @@ from pathlib import Path
 
 import click
 
-from hybridnorm.cli.options import with_normalizer
-from hybridnorm.cli.paths import protect_inputs
+from hybridnorm.cli.options import PATH, protect_inputs, with_normalizer
 from hybridnorm.cli.running import column_option, jobs_option, print_columns, running
 from hybridnorm.errors import UserError
 from hybridnorm.files import TalliedWord, Tally, tally_file
@@ -20,7 +19,6 @@ from hybridnorm.phrasebook.entries import make_entry
 from hybridnorm.text.edits import Result
 from hybridnorm.text.tokens import phrase_key
 
-_PATH = click.Path(path_type=Path)
 _COLUMNS = ("word", "count", "status", "reading", "example", "meaning", "topic")
 
 
@@ -41,11 +39,11 @@ class _SlangTally(Tally):
 
 
 @click.command("report")
-@click.argument("source", metavar="FILE", type=_PATH)
-@click.option("-o", "--output", required=True, type=_PATH, help="A .csv or .tsv file.")
+@click.argument("source", metavar="FILE", type=PATH)
+@click.option("-o", "--output", required=True, type=PATH, help="A .csv or .tsv file.")
 @column_option
 @click.option("--queue", is_flag=True, help="Also send the readings to the review queue.")
-@click.option("--db", type=_PATH, default=DEFAULT_PATH, show_default=True, help="For --queue.")
+@click.option("--db", type=PATH, default=DEFAULT_PATH, show_default=True, help="For --queue.")
 @jobs_option
 @with_normalizer
 def command(

@@ -8,7 +8,7 @@ from typing import Any
 import click
 from waitress import create_server
 
-from hybridnorm.cli.options import with_normalizer_options
+from hybridnorm.cli.options import PATH, with_normalizer_options
 from hybridnorm.errors import UserError
 from hybridnorm.phrasebook.book import DEFAULT_PATH
 from hybridnorm.server import create_app
@@ -22,30 +22,22 @@ _OTHER_FILES = 2_000
 @click.command("serve", context_settings={"show_default": True})
 @click.option("--host", default="127.0.0.1", help="0.0.0.0 lets other machines connect.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, help="0 takes a free one.")
-@click.option("--db", metavar="PATH", default=str(DEFAULT_PATH), help="The phrasebook.")
+@click.option("--db", type=PATH, default=DEFAULT_PATH, help="The phrasebook.")
 @click.option("--proxies", type=click.IntRange(0), default=0, help="Reverse proxies in front.")
 @click.option(
-    "--allow-host", metavar="NAME", multiple=True, help="A name to answer to. Repeatable."
+    "--allow-host", "allowed_hosts", metavar="NAME", multiple=True, help="A name to answer to."
 )
 @click.option(
     "--suggestions-per-hour", type=click.IntRange(0), default=SUGGESTIONS_PER_HOUR, help="A client."
 )
 @with_normalizer_options
-def command(
-    options: dict[str, Any],
-    host: str,
-    port: int,
-    db: str,
-    proxies: int,
-    allow_host: tuple[str, ...],
-    suggestions_per_hour: int,
-) -> None:
+def command(options: dict[str, Any], host: str, port: int, **settings: Any) -> None:
     """Serve the web page and the JSON API.
 
     --lang and --style are for requests that give none. Set HYBRIDNORM_SECRET to open the
-    phrasebook's page at /review, where suggestions are approved.
+    phrasebook's page at /review, where suggestions are approved. --allow-host is repeatable.
     """
-    app = create_app(db, None, proxies, suggestions_per_hour, allow_host, **options)
+    app = create_app(**settings, **options)
     # Waitress warns whenever a request waits for a thread, which is normal under load.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     # After each read or write, a short request waits this long for a long one to let it go on.
@@ -62,7 +54,7 @@ def command(
             connection_limit=_connection_limit(),
             # select() takes only the first 1,024 open files.
             asyncore_use_poll=True,
-            clear_untrusted_proxy_headers=not proxies,
+            clear_untrusted_proxy_headers=not settings["proxies"],
             # Waitress reads a whole body before the app can refuse it with a proper message.
             max_request_body_size=10 * LARGEST_UPLOAD,
         )

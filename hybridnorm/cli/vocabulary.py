@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from hybridnorm.cli.options import with_normalizer
-from hybridnorm.cli.paths import protect_inputs
+from hybridnorm.cli.options import PATH, protect_inputs, with_normalizer
 from hybridnorm.cli.running import column_option, jobs_option, running
 from hybridnorm.errors import UserError
 from hybridnorm.files import SUFFIXES, UnclearColumn, read_messages
@@ -16,7 +15,6 @@ from hybridnorm.normalizer import Normalizer
 from hybridnorm.vocabulary import Terms, find_terms
 from hybridnorm.vocabulary.pages import PAGE_SUFFIXES, read_paragraphs
 
-_PATH = click.Path(path_type=Path)
 _TABLES = (".csv", ".tsv", ".txt")
 _PREFACE = """\
 # Terms for --vocabulary, one a line. Delete what is wrong, and add what is missing.
@@ -25,8 +23,8 @@ _PREFACE = """\
 
 
 @click.command("vocabulary")
-@click.argument("sources", metavar="FILE...", nargs=-1, required=True, type=_PATH)
-@click.option("-o", "--output", metavar="TERMS", required=True, type=_PATH, help="A text file.")
+@click.argument("sources", metavar="FILE...", nargs=-1, required=True, type=PATH)
+@click.option("-o", "--output", metavar="TERMS", required=True, type=PATH, help="A text file.")
 @column_option
 @jobs_option
 @with_normalizer

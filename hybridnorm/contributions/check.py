@@ -1,31 +1,31 @@
 """What a reviewer wants to know about phrase tables before they join rules/."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import builtins
+import keyword
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import starmap
 from pathlib import Path
-from typing import NamedTuple
 
 from hybridnorm.contributions.glosses import gloss_faults
-from hybridnorm.contributions.safe import other_sense
-from hybridnorm.contributions.show import CONFUSIONS, CORRECT
-from hybridnorm.contributions.trial import try_rows
+from hybridnorm.contributions.show import CORRECT, Rows, describe, shipped_rows
+from hybridnorm.contributions.trial import Finding, try_rows
 from hybridnorm.engine.loading import load_engine
 from hybridnorm.errors import UserError
 from hybridnorm.glosses import GLOSSES
 from hybridnorm.io.text import read_text
 from hybridnorm.languages import LANGUAGES
 from hybridnorm.model import Model
-from hybridnorm.model.rules import LISTS
-from hybridnorm.paths import RULES
+from hybridnorm.model.lexicon import STANDARD
+from hybridnorm.model.rules import CONFUSIONS, LISTS
 from hybridnorm.phrasebook.entries import WEIGHED, Entry, check_length
-from hybridnorm.phrasebook.tables import read_table, scan_table
+from hybridnorm.phrasebook.tables import scan_table
+from hybridnorm.text.spelling import bare
 from hybridnorm.text.tokens import fold, phrase_key
 
-
-class Finding(NamedTuple):
-    place: str
-    message: str
-    # False for a remark, which does not fail the check.
-    fault: bool = True
+_IDENTIFIERS = {*keyword.kwlist, *dir(builtins)}
+# Ten times the Zipf frequency from which a word is an everyday one.
+_EVERYDAY = 50
 
 
 def check(path: Path, lang: str | None = None, cases: Sequence[Path] = ()) -> Iterator[Finding]:
@@ -44,44 +44,33 @@ def check(path: Path, lang: str | None = None, cases: Sequence[Path] = ()) -> It
 
 
 def _check_files(files: list[Path], lang: str, cases: Sequence[Path]) -> Iterator[Finding]:
-    rows: list[tuple[str, Entry]] = []
-    examples: dict[str, str] = {}
+    rows: Rows = []
     for path in files:
         try:
-            if path.suffix == ".txt" and path.stem in LISTS:
+            if path.name == GLOSSES:
+                model = load_engine(lang).model
+                faults = gloss_faults(path, model.tokenizer, model.rules.is_obscene)
+                yield from starmap(Finding, faults)
+            elif path.suffix == ".txt" and path.stem in LISTS:
                 yield from _check_list(path, lang)
-                continue
-            if path.name in (GLOSSES, CORRECT, CONFUSIONS):
-                continue
-            for place, entry, example in scan_table(path, lang):
-                if isinstance(entry, UserError):
-                    yield Finding(place, str(entry))
-                else:
-                    rows.append((place, entry))
-                    examples[place] = example
+            elif path.name not in (CORRECT, CONFUSIONS):
+                for place, entry, example in scan_table(path, lang):
+                    if isinstance(entry, UserError):
+                        yield Finding(place, str(entry))
+                    else:
+                        rows.append((place, entry, example))
         except UserError as error:
             yield Finding("", str(error))
-    yield from _clashes(rows)
+    # A file with the name of a shipped table is a new version of it.
+    yield from _clashes(rows, shipped_rows(lang, without=[path.name for path in files]))
     try:
         model = load_engine(lang).model
     except UserError as error:  # a malformed line in rules/ stops the model from loading
         yield Finding("", f"words and test cases of {lang} were not checked: {error}")
         return
-    for path in files:
-        if path.name == GLOSSES:
-            yield from _check_glosses(path, model)
-    yield from _beside_shipped(rows, files, lang)
-    for place, entry in rows:
+    for place, entry, _ in rows:
         yield from (Finding(place, message) for message in _harms(entry, model))
-    yield from map(Finding._make, try_rows(rows, examples, model, cases))
-
-
-def _check_glosses(path: Path, model: Model) -> Iterator[Finding]:
-    try:
-        for place, fault in gloss_faults(path, model.tokenizer, model.rules.is_obscene):
-            yield Finding(place, fault)
-    except UserError as error:
-        yield Finding("", str(error))
+    yield from try_rows(rows, model, cases)
 
 
 def _check_list(path: Path, lang: str) -> Iterator[Finding]:
@@ -93,42 +82,27 @@ def _check_list(path: Path, lang: str) -> Iterator[Finding]:
             yield Finding(f"{path}, line {number}", f"{line!r} is a duplicate of line {first}")
 
 
-def _conflict(one: Entry, other: Entry) -> bool:
+def _agree(one: Entry, other: Entry) -> bool:
     """A form has one row, or several readings: at most one usual, and one for the prose style."""
     uses = {one.use, other.use}
-    is_allowed = uses == {"context"} or (len(uses) == 2 and uses <= {*WEIGHED, "prose"})
-    return one != other and not is_allowed
+    return uses == {"context"} or (len(uses) == 2 and uses <= {*WEIGHED, "prose"})
 
 
-def _clashes(rows: Iterable[tuple[str, Entry]]) -> Iterator[Finding]:
-    places: dict[Entry, str] = {}
-    firsts: dict[str, dict[str, Entry]] = {}
-    for place, entry in rows:
-        by_use = firsts.setdefault(entry.sms, {})
-        if entry in places:
-            yield Finding(place, f"{entry.sms!r} is a duplicate of {places[entry]}")
-        elif rival := next((e for e in by_use.values() if _conflict(entry, e)), None):
-            yield Finding(place, f"{entry.sms!r} conflicts with {places[rival]}")
-        places.setdefault(entry, place)
-        by_use.setdefault(entry.use, entry)
-
-
-def _beside_shipped(
-    rows: list[tuple[str, Entry]], files: list[Path], lang: str
-) -> Iterator[Finding]:
-    """Compare with the tables of rules/, except those that these files are new versions of."""
-    shipped: dict[str, list[tuple[str, Entry]]] = {}
-    for path in sorted((RULES / lang).glob("*.tsv")):
-        if path.name != GLOSSES and all(path.name != file.name for file in files):
-            for entry in read_table(path, lang):
-                shipped.setdefault(entry.sms, []).append((f"rules/{lang}/{path.name}", entry))
-    for place, entry in rows:
-        for name, ours in shipped.get(entry.sms, ()):
-            if ours == entry:
-                yield Finding(place, f"{entry.sms!r} is already in {name}", False)
-            elif _conflict(entry, ours):
-                row = f"{ours.standard or ours.sms!r}, {ours.use}"
-                yield Finding(place, f"{entry.sms!r} conflicts with {name} ({row})")
+def _clashes(rows: Rows, shipped: Rows) -> Iterator[Finding]:
+    in_rules = {entry: place for place, entry, _ in shipped}
+    # For each form, its rows so far and where each first stands.
+    earlier: dict[str, dict[Entry, str]] = defaultdict(dict)
+    for entry, place in in_rules.items():
+        earlier[entry.sms][entry] = place
+    for place, entry, _ in rows:
+        others = earlier[entry.sms]
+        if entry in in_rules:
+            yield Finding(place, f"{entry.sms!r} is already in {in_rules.pop(entry)}", False)
+        elif entry in others:
+            yield Finding(place, f"{entry.sms!r} is a duplicate of {others[entry]}")
+        elif rival := next((other for other in others if not _agree(entry, other)), None):
+            yield Finding(place, f"{entry.sms!r} conflicts with {others[rival]}: {describe(rival)}")
+        others.setdefault(entry, place)
 
 
 def _harms(entry: Entry, model: Model) -> Iterator[str]:
@@ -139,5 +113,22 @@ def _harms(entry: Entry, model: Model) -> Iterator[str]:
         yield str(error)
     if any(map(model.rules.is_obscene, (standard, *model.tokenizer(standard).tokens))):
         yield f"{sms!r} would bring in an obscenity"
-    if use == "safe" and fold(standard) != sms and (sense := other_sense(sms, standard, model)):
+    if use == "safe" and fold(standard) != sms and (sense := _other_sense(sms, standard, model)):
         yield f"{sms!r} would override {sense}; set its use to usual or context"
+
+
+def _other_sense(form: str, reading: str, model: Model) -> str:
+    """What else the form can be, or "". A safe one changes without a look at its context."""
+    lexeme = model.lexicon.get(form)
+    is_listed = form in model.rules.words and form not in model.rules.slang
+    # A missing accent or apostrophe is far likelier than a visit from another language (dont).
+    is_respelt = bare(form) != bare(fold(reading))
+    is_foreign = is_respelt and lexeme.foreign >= max(_EVERYDAY, lexeme.zipf + 10)
+    senses = {
+        "a standard word": lexeme.standard == STANDARD,
+        "a unit": form in model.rules.units,
+        "an identifier in code": form in _IDENTIFIERS,
+        "a name, a place or a code": form in model.entities or is_listed,
+        "an everyday word of another language": is_foreign,
+    }
+    return next((sense for sense, holds in senses.items() if holds), "")

@@ -5,17 +5,19 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from sqlite3 import Row
 
 from hybridnorm.errors import UserError
 from hybridnorm.phrasebook import changes
-from hybridnorm.phrasebook.database import Record, Unavailable, reading, select, writing
-from hybridnorm.phrasebook.entries import Entry, make_entry, own_entries, plain
+from hybridnorm.phrasebook.database import transaction
+from hybridnorm.phrasebook.entries import Entry, make_entry, plain
 from hybridnorm.text.tokens import phrase_key
-
-__all__ = ["DEFAULT_PATH", "STATUSES", "Phrasebook", "Unavailable"]
 
 DEFAULT_PATH = Path("phrasebook.db")
 STATUSES = ("pending", "approved", "rejected")
+
+# A language and a phrase, which name an entry.
+Key = tuple[str, str]
 
 
 class Phrasebook:
@@ -36,8 +38,7 @@ class Phrasebook:
 
     def revision(self) -> int:
         """Changes whenever the entries do."""
-        with reading(self.path) as db:
-            return db.execute("SELECT revision FROM state").fetchone()[0]
+        return self._select("SELECT revision FROM state")[0]["revision"]
 
     def languages(self) -> list[str]:
         """The codes of the languages that have entries."""
@@ -45,17 +46,16 @@ class Phrasebook:
 
     def entries(self, lang: str) -> list[Entry]:
         # As one value: row by row, the read would wait behind other threads for every entry.
-        query = """SELECT json_group_array(json_array(sms, standard, use))
+        query = """SELECT json_group_array(json_array(sms, standard, use)) AS entries
             FROM (SELECT * FROM entries WHERE lang = ? ORDER BY sms)"""
-        with reading(self.path) as db:
-            (rows,) = db.execute(query, [plain("the language", lang)]).fetchone()
-        return list(map(Entry._make, json.loads(rows)))
+        (row,) = self._select(query, plain("the language", lang))
+        return list(map(Entry._make, json.loads(row["entries"])))
 
     def entry(self, lang: str, sms: str) -> Entry | None:
-        with reading(self.path) as db:
+        with transaction(self.path) as db:
             return changes.find_entry(db, *_key(lang, sms))
 
-    def records(self) -> list[Record]:
+    def records(self) -> list[Row]:
         """The entries of every language, with who added them and when."""
         return self._select(
             "SELECT lang, sms, standard, use, added_by, added_at FROM entries ORDER BY lang, sms"
@@ -65,33 +65,24 @@ class Phrasebook:
         """An empty `standard` keeps the phrase. Returns the entry that this replaced, if any."""
         return self.add_all(lang, [Entry(sms, standard, use)], by)
 
-    def add_all(self, lang: str, entries: Iterable[Entry], by: str = "") -> list[Entry]:
+    def add_all(
+        self, lang: str, entries: Iterable[Entry], by: str = "", instead_of: Key | None = None
+    ) -> list[Entry]:
         """Add all or none. Returns the entries that they replaced."""
-        lang, by, now = language_code(lang), plain("by", by), changes.now()
-        valid = own_entries((f"entry {n}", make_entry(*e, lang)) for n, e in enumerate(entries, 1))
-        with writing(self.path) as db:
-            pairs = [(entry, changes.find_entry(db.conn, lang, entry.sms)) for entry in valid]
+        lang, by = language_code(lang), plain("by", by)
+        valid = [make_entry(*entry, lang) for entry in entries]
+        with transaction(self.path, writes=True) as db:
+            if instead_of:
+                changes.delete(db, *_key(*instead_of))
+            pairs = [(entry, changes.find_entry(db, lang, entry.sms)) for entry in valid]
             changed = [(entry, old) for entry, old in pairs if entry != old]
-            changes.put(db, [(lang, *entry, by, now, None) for entry, _ in changed])
+            changes.put(db, [changes.record(lang, entry, by) for entry, _ in changed])
         return [old for _, old in changed if old]
 
-    def edit(self, old: tuple[str, str], lang: str, entry: Entry, by: str = "") -> None:
-        """Put an entry in the place of the one whose language and phrase are `old`."""
-        lang, by, old = language_code(lang), plain("by", by), _key(*old)
-        (valid,) = own_entries([("the entry", make_entry(*entry, lang))])
-        with writing(self.path) as db:
-            changes.delete(db, *old)
-            changes.put(db, [(lang, *valid, by, changes.now(), None)])
-
-    def remove(self, lang: str, sms: str) -> None:
-        if not self.remove_all([(lang, sms)]):
-            raise UserError(f"there is no entry for {_key(lang, sms)[1]!r} in {lang}")
-
-    def remove_all(self, phrases: Iterable[tuple[str, str]]) -> int:
-        """Remove the entries with these languages and phrases, and count those that were there."""
-        keys = [_key(lang, sms) for lang, sms in phrases]
-        with writing(self.path) as db:
-            return sum(changes.delete(db, *key) for key in keys)
+    def remove(self, *keys: Key) -> int:
+        """Returns how many of these entries there were."""
+        with transaction(self.path, writes=True) as db:
+            return sum(changes.delete(db, *_key(*key)) for key in keys)
 
     def suggest(self, lang: str, sms: str, standard: str, by: str = "") -> str:
         """Queue a suggestion, which changes no output. An empty `standard` suggests keeping.
@@ -105,45 +96,30 @@ class Phrasebook:
     ) -> list[str]:
         lang, by = language_code(lang), plain("by", by)
         entries = [(make_entry(*pair, "", lang), count) for pair, count in counts.items()]
-        with writing(self.path) as db:
+        with transaction(self.path, writes=True) as db:
             return [changes.suggest(db, lang, entry, count, by) for entry, count in entries]
 
-    def suggestions(self, status: str = "pending") -> list[Record]:
+    def suggestions(self, status: str = "pending") -> list[Row]:
         """Pending ones with the most repeated first; others with the latest decision first."""
-        if status not in STATUSES:
-            raise UserError(f"status must be one of {', '.join(STATUSES)}")
         order = "count DESC, id" if status == "pending" else "decided_at DESC, id DESC"
         return self._select(f"SELECT * FROM suggestions WHERE status = ? ORDER BY {order}", status)
 
-    def suggestions_by_id(self, ids: Iterable[int]) -> list[Record]:
+    def suggestions_by_id(self, ids: Iterable[int]) -> list[Row]:
         query = "SELECT * FROM suggestions WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id"
         return self._select(query, json.dumps(list(ids)))
 
-    def approve(self, id: int, by: str = "") -> None:
-        """Make a pending suggestion an entry."""
-        self.decide("approve", [id], by)
-
-    def reject(self, id: int, by: str = "") -> None:
-        self.decide("reject", [id], by)
-
-    def undo(self, id: int) -> None:
-        """Put a decided suggestion back in the queue, and restore what its approval replaced."""
-        self.decide("undo", [id])
-
     def decide(self, action: str, ids: Iterable[int], by: str = "") -> None:
         """Do one of "approve", "reject" and "undo" to all of these suggestions, or to none."""
-        by = plain("by", by)
-        with writing(self.path) as db:
+        with transaction(self.path, writes=True) as db:
             if action == "undo":
-                changes.undo(db, ids)
-            else:
-                change = {"approve": changes.approve, "reject": changes.reject}[action]
-                for id in ids:
-                    change(db, id, by)
+                return changes.undo(db, ids)
+            change = {"approve": changes.approve, "reject": changes.reject}[action]
+            for id in ids:
+                change(db, id, plain("by", by))
 
-    def _select(self, query: str, *values: str) -> list[Record]:
-        with reading(self.path) as db:
-            return select(db, query, values)
+    def _select(self, query: str, *values: str) -> list[Row]:
+        with transaction(self.path) as db:
+            return db.execute(query, values).fetchall()
 
 
 def language_code(lang: str) -> str:
@@ -153,5 +129,5 @@ def language_code(lang: str) -> str:
     return code
 
 
-def _key(lang: str, sms: str) -> tuple[str, str]:
+def _key(lang: str, sms: str) -> Key:
     return language_code(lang), phrase_key(plain("the word or phrase", sms))

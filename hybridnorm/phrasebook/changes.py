@@ -5,20 +5,18 @@ No change leaves a rejected reading in force. Repeating a decision that holds ch
 """
 
 import json
-import sqlite3
 import time
 from collections.abc import Iterable
-from datetime import UTC, datetime
-from typing import TYPE_CHECKING
+from sqlite3 import Connection
+from typing import Any
 
 from hybridnorm.errors import UserError
-from hybridnorm.phrasebook.database import Record
 from hybridnorm.phrasebook.entries import Entry, make_entry
 
-if TYPE_CHECKING:
-    from sqlite_utils import Database
+Record = dict[str, Any]
 
-COLUMNS = ("lang", "sms", "standard", "use", "added_by", "added_at", "suggestion")
+_COLUMNS = ("lang", "sms", "standard", "use", "added_by", "added_at", "suggestion")
+_PUT = f"REPLACE INTO entries ({', '.join(_COLUMNS)}) VALUES (:{', :'.join(_COLUMNS)})"
 # A repeat is counted, and reopens a suggestion that was approved but is no longer an entry.
 _SUGGEST = """
     INSERT INTO suggestions (lang, sms, standard, count, suggested_by, suggested_at)
@@ -35,25 +33,24 @@ _OUT_OF_STACK = """
     WHERE lang = :lang AND sms = :sms AND json_extract(replaced, '$.suggestion') = :id"""
 
 
-def now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+def find_entry(db: Connection, lang: str, sms: str) -> Entry | None:
+    found = _current(db, lang, sms)
+    return Entry(sms, found["standard"], found["use"]) if found else None
 
 
-def find_entry(connection: sqlite3.Connection, lang: str, sms: str) -> Entry | None:
-    query = "SELECT sms, standard, use FROM entries WHERE lang = ? AND sms = ?"
-    row = connection.execute(query, [lang, sms]).fetchone()
-    return Entry(*row) if row else None
+def record(lang: str, entry: Entry, by: str, suggestion: int | None = None) -> Record:
+    return dict(zip(_COLUMNS, (lang, *entry, by, _now(), suggestion), strict=True))
 
 
-def put(db: "Database", rows: list[tuple]) -> None:
-    """Add or replace entries, each a row of COLUMNS."""
-    if rows:
-        db.table("entries").insert_all([COLUMNS, *rows], pk=("lang", "sms"), replace=True)
-        db.conn.executemany(_IN_FORCE, (dict(zip(COLUMNS, row, strict=True)) for row in rows))
+def put(db: Connection, entries: list[Record]) -> None:
+    """Add entries, or replace those of the same phrases."""
+    if entries:
+        db.executemany(_PUT, entries)
+        db.executemany(_IN_FORCE, entries)
         _revise(db)
 
 
-def delete(db: "Database", lang: str, sms: str) -> bool:
+def delete(db: Connection, lang: str, sms: str) -> bool:
     """Returns whether there was such an entry."""
     deleted = db.execute("DELETE FROM entries WHERE lang = ? AND sms = ?", [lang, sms]).rowcount
     if deleted:
@@ -61,29 +58,29 @@ def delete(db: "Database", lang: str, sms: str) -> bool:
     return bool(deleted)
 
 
-def suggest(db: "Database", lang: str, entry: Entry, count: int, by: str) -> str:
+def suggest(db: Connection, lang: str, entry: Entry, count: int, by: str) -> str:
     """Returns the suggestion's status. What is an entry already needs no review."""
     standard = "" if entry.standard == entry.sms else entry.standard
     values = {"lang": lang, "sms": entry.sms, "standard": standard, "count": count}
     if db.execute(f"SELECT 1 FROM entries WHERE {_SAME} AND use != 'prose'", values).fetchone():
         db.execute(f"UPDATE suggestions SET count = count + :count WHERE {_SAME}", values)
         return "approved"
-    db.execute(_SUGGEST, {**values, "by": by, "now": now()})
+    db.execute(_SUGGEST, {**values, "by": by, "now": _now()})
     return db.execute(f"SELECT status FROM suggestions WHERE {_SAME}", values).fetchone()[0]
 
 
-def approve(db: "Database", id: int, by: str) -> None:
+def approve(db: Connection, id: int, by: str) -> None:
     found = _suggestion(db, id, unless="rejected")
     lang, sms, standard = found["lang"], found["sms"], found["standard"]
     entry = _current(db, lang, sms)
     if found["status"] == "pending":
         _set_status(db, found, "approved", by, replaced=json.dumps(entry))
-        put(db, [(lang, *make_entry(sms, standard, "", lang), by, now(), id)])
+        put(db, [record(lang, make_entry(sms, standard, "", lang), by, id)])
     elif not entry or entry["standard"] != standard:
         raise UserError(f"suggestion {id} was approved, but {sms!r} has been changed since")
 
 
-def reject(db: "Database", id: int, by: str) -> None:
+def reject(db: Connection, id: int, by: str) -> None:
     found = _suggestion(db, id, unless="approved")
     if db.execute(f"SELECT 1 FROM entries WHERE {_SAME}", found).fetchone():
         raise UserError(f"this reading of {found['sms']!r} is an entry: remove that first")
@@ -91,7 +88,7 @@ def reject(db: "Database", id: int, by: str) -> None:
         _set_status(db, found, "rejected", by)
 
 
-def undo(db: "Database", ids: Iterable[int]) -> None:
+def undo(db: Connection, ids: Iterable[int]) -> None:
     """Put decided suggestions back in the queue, and restore what their approvals replaced."""
     left = list(ids)
     while left:
@@ -102,7 +99,7 @@ def undo(db: "Database", ids: Iterable[int]) -> None:
         left = list(covered)
 
 
-def _undo(db: "Database", id: int) -> str | None:
+def _undo(db: Connection, id: int) -> str | None:
     """Changes nothing, and returns the reason, if a later approval has replaced this one."""
     found = _suggestion(db, id)
     lang, sms = found["lang"], found["sms"]
@@ -118,36 +115,41 @@ def _undo(db: "Database", id: int) -> str | None:
     return None
 
 
-def _restore(db: "Database", entry: Record | None) -> None:
+def _restore(db: Connection, entry: Record | None) -> None:
     rejected = f"SELECT 1 FROM suggestions WHERE {_SAME} AND status = 'rejected'"
     if entry and not db.execute(rejected, entry).fetchone():
-        put(db, [tuple(entry.get(column) for column in COLUMNS)])
+        put(db, [dict.fromkeys(_COLUMNS) | entry])
 
 
-def _current(db: "Database", lang: str, sms: str) -> Record | None:
-    return next(db.table("entries").rows_where("lang = ? AND sms = ?", [lang, sms]), None)
+def _current(db: Connection, lang: str, sms: str) -> Record | None:
+    found = db.execute("SELECT * FROM entries WHERE lang = ? AND sms = ?", [lang, sms]).fetchone()
+    return found and dict(found)
 
 
-def _revise(db: "Database") -> None:
+def _revise(db: Connection) -> None:
     # With the time in it, another book copied over this one has another revision too.
     db.execute("UPDATE state SET revision = max(revision + 1, ?)", [time.time_ns() // 1000])
 
 
-def _suggestion(db: "Database", id: int, unless: str = "") -> Record:
+def _suggestion(db: Connection, id: int, unless: str = "") -> Record:
     # As text, a number too large for SQLite is merely not found.
-    found = next(db.table("suggestions").rows_where("id = ?", [ascii(id)]), None)
+    found = db.execute("SELECT * FROM suggestions WHERE id = ?", [ascii(id)]).fetchone()
     if found is None:
         raise UserError(f"there is no suggestion {id!r}")
     if found["status"] == unless:
-        raise UserError(f"suggestion {id} is {unless}, not pending")
-    return found
+        raise UserError(f"suggestion {id} has been {unless} since it was made: undo that first")
+    return dict(found)
 
 
 def _set_status(
-    db: "Database", found: Record, status: str, by: str | None, replaced: str | None = None
+    db: Connection, found: Record, status: str, by: str | None, replaced: str | None = None
 ) -> None:
     # An earlier approval of it is void, so what lay on top of that now lies on what it replaced.
     db.execute(_OUT_OF_STACK, found)
-    when = None if by is None else now()
-    changes = {"status": status, "decided_by": by, "decided_at": when, "replaced": replaced}
-    db.table("suggestions").update(found["id"], changes)
+    when = None if by is None else _now()
+    update = "UPDATE suggestions SET status = ?, decided_by = ?, decided_at = ?, replaced = ?"
+    db.execute(f"{update} WHERE id = ?", [status, by, when, replaced, found["id"]])
+
+
+def _now() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())

@@ -1,21 +1,34 @@
-"""The phrasebook's SQLite file: its transactions, and what can go wrong with it."""
+"""The phrasebook's SQLite file: its schema, its transactions, and what can go wrong with it."""
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from hybridnorm.errors import UserError
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
 
 APPLICATION_ID = int.from_bytes(b"hbnm")
 # Seconds to wait for another process's write.
 PATIENCE = 15.0
-# The `user_version` that the last step in migrations.py sets.
-FORMAT = 1
+# The statements that lead to each format, whose number is the file's `user_version`.
+# Never edit a released step: add one, and save a book of that format in tests/fixtures.
+STEPS = [
+    (
+        """CREATE TABLE entries (
+            lang TEXT NOT NULL, sms TEXT NOT NULL, standard TEXT NOT NULL, use TEXT NOT NULL,
+            added_by TEXT NOT NULL, added_at TEXT NOT NULL, suggestion INTEGER,
+            PRIMARY KEY (lang, sms))""",
+        """CREATE TABLE suggestions (
+            id INTEGER PRIMARY KEY, lang TEXT NOT NULL, sms TEXT NOT NULL, standard TEXT NOT NULL,
+            count INTEGER NOT NULL, status TEXT NOT NULL DEFAULT 'pending',
+            suggested_by TEXT NOT NULL, suggested_at TEXT NOT NULL,
+            decided_by TEXT, decided_at TEXT, replaced TEXT,
+            UNIQUE (lang, sms, standard))""",
+        "CREATE TABLE state (revision INTEGER NOT NULL)",
+        "INSERT INTO state VALUES (0)",
+    ),
+]
 _UNAVAILABLE = {
     sqlite3.SQLITE_BUSY: "is locked by another program; try again",
     sqlite3.SQLITE_READONLY: "or its folder is read-only",
@@ -26,55 +39,36 @@ _UNAVAILABLE = {
 _FOREIGN = "is not a phrasebook (a table's name must end in .tsv, .csv, .txt or .xlsx)"
 _DAMAGED = "is damaged or cut short; restore it from a copy"
 
-Record = dict[str, Any]
-
 
 class Unavailable(UserError):
     """The phrasebook is locked, read-only or full. Nothing was changed."""
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """Never creates or upgrades the file: one that is missing or older is migrated in memory."""
-    with _connect(path, in_memory=not path.exists()) as connection:
-        connection.execute("BEGIN")
-        if _format(connection, path) == FORMAT:
-            yield connection
-            return
-        with closing(sqlite3.connect(":memory:")) as copy:
-            connection.backup(copy)
-            _upgrade(copy)
-            yield copy
-
-
-@contextmanager
-def writing(path: Path) -> Iterator["Database"]:
-    """One transaction, which creates or upgrades the file first if need be."""
-    with _connect(path) as connection:
-        # Changes stay in memory until the commit, so a long import does not shut out readers.
-        connection.execute("PRAGMA cache_spill=OFF")
-        # Writers queue here; two that had both read first would deadlock.
-        connection.execute("BEGIN IMMEDIATE")
-        if not _format(connection, path):
-            connection.execute(f"PRAGMA application_id={APPLICATION_ID}")
-        yield _upgrade(connection)
-        connection.commit()
-
-
-def select(connection: sqlite3.Connection, query: str, values: Any = ()) -> list[Record]:
-    rows = connection.execute(query, values)
-    names = [column[0] for column in rows.description]
-    return [dict(zip(names, row, strict=True)) for row in rows]
-
-
-@contextmanager
-def _connect(path: Path, in_memory: bool = False) -> Iterator[sqlite3.Connection]:
+def transaction(path: Path, writes: bool = False) -> Iterator[sqlite3.Connection]:
+    """A writer creates or upgrades the file first. For a reader, that is done in memory."""
     # A plain path, because SQLite refuses the file:// address of a Windows share. Readers open
     # for writing where they may, since they have to roll back after a writer that was killed.
-    name = ":memory:" if in_memory else path.absolute()
+    name = path.absolute() if writes or path.exists() else ":memory:"
     try:
-        with closing(sqlite3.connect(name, PATIENCE)) as connection:
-            yield connection
+        with ExitStack() as connections:
+            db = connections.enter_context(closing(sqlite3.connect(name, PATIENCE)))
+            # Changes stay in memory until the commit, so a long import does not shut out readers.
+            db.execute("PRAGMA cache_spill=OFF")
+            # Writers queue here; two that had both read first would deadlock.
+            db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+            if steps := STEPS[_format(db, path) :]:
+                if not writes:
+                    copy = connections.enter_context(closing(sqlite3.connect(":memory:")))
+                    db.backup(copy)
+                    db = copy
+                db.execute(f"PRAGMA application_id={APPLICATION_ID}")
+                db.execute(f"PRAGMA user_version={len(STEPS)}")
+                for statement in chain(*steps):
+                    db.execute(statement)
+            db.row_factory = sqlite3.Row
+            yield db
+            db.commit()
     except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in _UNAVAILABLE:
@@ -93,20 +87,9 @@ def _format(connection: sqlite3.Connection, path: Path) -> int:
     size = path.stat().st_size if on_disk else 0
     if size and owner != APPLICATION_ID:
         raise UserError(f"{path} {_FOREIGN}")
-    if version > FORMAT:
+    if version > len(STEPS):
         raise UserError(f"{path} was written by a newer release: upgrade hybridnorm")
     # SQLite misses a cut inside the last page, and reads the rest of it as zeros.
     if size % page:
         raise UserError(f"{path} {_DAMAGED}")
     return version
-
-
-def _upgrade(connection: sqlite3.Connection) -> "Database":
-    # sqlite-utils is slow to import, and reading a current book does not need it.
-    from sqlite_utils import Database
-
-    from hybridnorm.phrasebook.migrations import migrations
-
-    db = Database(connection, execute_plugins=False)
-    migrations.apply(db)
-    return db

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,7 +12,6 @@ from hybridnorm.text.phrases import LONGEST_PHRASE
 from hybridnorm.text.tokens import Tokenizer, phrase_key
 
 LONGEST_SIDE = 500
-_FAULTS_NAMED = 20
 USES = ("safe", "usual", "context", "prose", "keep")
 # The uses whose readings the ranker weighs.
 WEIGHED = ("usual", "context")
@@ -28,6 +27,15 @@ class Entry(NamedTuple):
     # Empty in a keep-entry.
     standard: str
     use: str = "safe"
+
+
+class PlacedEntry(NamedTuple):
+    # Such as a file and its line.
+    place: str
+    # The entry, or what is wrong with its row.
+    entry: Entry | UserError
+    # A message on which the entry acts, if its table has such a column.
+    example: str = ""
 
 
 class EntriesByLanguage(dict[str, list[Entry]]):
@@ -73,43 +81,28 @@ def check_length(sms: str, tokenizer: Tokenizer) -> None:
         )
 
 
-def own_entries(placed: Iterable[tuple[str, Entry | UserError]]) -> list[Entry]:
-    """`sift` for callers that take all entries or none. The error names the faults."""
-    entries, faults = sift(placed)
-    if len(faults) > _FAULTS_NAMED:
-        faults[_FAULTS_NAMED:] = [f"and {len(faults) - _FAULTS_NAMED:,} more"]
-    if faults:
-        raise UserError("\n".join(faults))
-    return entries
-
-
-def sift(placed: Iterable[tuple[str, Entry | UserError]]) -> tuple[list[Entry], list[str]]:
+def sift(rows: Sequence[PlacedEntry]) -> tuple[list[Entry], list[str]]:
     """The entries that a user may have, and the place and fault of every other row.
 
     A user's entries always apply, so a phrase with two readings is a fault in both of its rows.
     """
-    rows = [(place, _usable(entry)) for place, entry in placed]
     # For each phrase, its readings and where each first stands.
     readings: dict[str, dict[Entry, str]] = {}
-    for place, entry in rows:
-        if isinstance(entry, Entry):
+    for place, entry, _ in rows:
+        if isinstance(entry, Entry) and entry.use not in WEIGHED:
             readings.setdefault(entry.sms, {}).setdefault(entry, place)
     entries, faults = [], []
-    for place, entry in rows:
+    for place, entry, _ in rows:
         if isinstance(entry, UserError):
             faults.append(f"{place}: {entry}")
+        elif entry.use in WEIGHED:
+            faults.append(f"{place}: your own entries may be safe, prose or keep, not {entry.use}")
         elif len(readings[entry.sms]) > 1:
             other = next(at for reading, at in readings[entry.sms].items() if reading != entry)
             faults.append(f"{place}: {entry.sms!r} has another reading in {other}")
         else:
             entries.append(entry)
     return list(dict.fromkeys(entries)), faults
-
-
-def _usable(entry: Entry | UserError) -> Entry | UserError:
-    if isinstance(entry, Entry) and entry.use in WEIGHED:
-        return UserError(f"your own entries may be safe, prose or keep, not {entry.use}")
-    return entry
 
 
 @lru_cache

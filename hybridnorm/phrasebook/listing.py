@@ -1,10 +1,11 @@
 """Searching a phrasebook and reading it a page at a time."""
 
+import sqlite3
 from math import ceil
 from typing import NamedTuple
 
 from hybridnorm.phrasebook.book import Phrasebook
-from hybridnorm.phrasebook.database import Record, reading, select
+from hybridnorm.phrasebook.database import transaction
 from hybridnorm.phrasebook.entries import plain
 from hybridnorm.text.tokens import phrase_key
 
@@ -25,7 +26,7 @@ _MATCHES = "(:lang = '' OR lang = :lang) AND (sms GLOB :in_sms OR standard GLOB 
 
 class Page(NamedTuple):
     name: str
-    rows: list[Record]
+    rows: list[sqlite3.Row]
     number: int
     last: int
     # How many rows of each list match the search.
@@ -39,7 +40,7 @@ def read_page(book: Phrasebook, name: str, search: str, lang: str, number: int) 
     search = plain("the search", search)
     key = phrase_key(search)
     values = {"lang": lang, "key": key, "in_sms": _pattern(key), "in_standard": _pattern(search)}
-    with reading(book.path) as db:
+    with transaction(book.path) as db:
         counts = {}
         for each, (rows, _) in LISTS.items():
             query = f"SELECT count(*) FROM ({rows}) WHERE {_MATCHES}"
@@ -54,7 +55,7 @@ def read_page(book: Phrasebook, name: str, search: str, lang: str, number: int) 
             LIMIT {PAGE_SIZE} OFFSET {(number - 1) * PAGE_SIZE}"""
         languages = db.execute("SELECT lang FROM entries UNION SELECT lang FROM suggestions")
         codes = [code for (code,) in languages]
-        return Page(name, select(db, query, values), number, last, counts, codes)
+        return Page(name, db.execute(query, values).fetchall(), number, last, counts, codes)
 
 
 def _pattern(text: str) -> str:

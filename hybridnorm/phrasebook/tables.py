@@ -4,15 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
 
 from hybridnorm.errors import UserError
 from hybridnorm.io.delimited import format_row, unescape_formula
 from hybridnorm.io.headers import header_key, is_named
 from hybridnorm.io.rows import TOP, Rows, read_rows
-from hybridnorm.io.text import read_text
-from hybridnorm.phrasebook.entries import USES, Entry, make_entry
-from hybridnorm.phrasebook.key_value import is_key_value, key_value_rows
+from hybridnorm.phrasebook.entries import USES, Entry, PlacedEntry, make_entry
 from hybridnorm.phrasebook.workbook import NotText, read_sheets
 
 LARGEST_TABLE = 20_000_000
@@ -32,15 +29,6 @@ _SYNONYMS = {
 _NAMES = {name: {name, *synonyms.split(",")} for name, synonyms in _SYNONYMS.items()}
 
 
-class Row(NamedTuple):
-    # The file and line.
-    place: str
-    # The entry, or what is wrong with the row.
-    entry: Entry | UserError
-    # A message on which the entry acts, if the table has such a column.
-    example: str = ""
-
-
 def read_table(path: Path, lang: str = "en") -> list[Entry]:
     """The entries of a table. The first bad row raises."""
     entries = []
@@ -51,7 +39,7 @@ def read_table(path: Path, lang: str = "en") -> list[Entry]:
     return entries
 
 
-def scan_table(path: Path, lang: str) -> Iterator[Row]:
+def scan_table(path: Path, lang: str) -> Iterator[PlacedEntry]:
     """Every row, good or bad. A fault of the whole file raises."""
     if not path.exists():
         raise UserError(f"no file {path}")
@@ -61,12 +49,10 @@ def scan_table(path: Path, lang: str) -> Iterator[Row]:
         raise UserError(f"{path} is over the {LARGEST_TABLE // 10**6} MB that a table may have")
     if path.suffix.lower() == ".xlsx":
         return _scan_workbook(path, lang)
-    text = read_text(path, lang)
-    rows = key_value_rows(text) if is_key_value(path, text) else read_rows(path, lang, _is_header)
-    return _scan(rows, f"{path}, line", lang)
+    return _scan(read_rows(path, lang, _is_header, also="="), f"{path}, line", lang)
 
 
-def _scan_workbook(path: Path, lang: str) -> Iterator[Row]:
+def _scan_workbook(path: Path, lang: str) -> Iterator[PlacedEntry]:
     # A sheet of one column holds notes.
     tables = {
         f"{path}, sheet {name!r}": rows
@@ -77,10 +63,10 @@ def _scan_workbook(path: Path, lang: str) -> Iterator[Row]:
         if len(tables) == 1 or any(_is_header(cells) for _, cells in rows[:TOP]):
             yield from _scan(iter(rows), f"{place}, row", lang)
         else:
-            yield Row(place, UserError("among several sheets, each needs the header sms, standard"))
+            yield PlacedEntry(place, UserError("beside others, it needs the header sms, standard"))
 
 
-def _scan(rows: Rows, where: str, lang: str) -> Iterator[Row]:
+def _scan(rows: Rows, where: str, lang: str) -> Iterator[PlacedEntry]:
     """`where` and a row's number make its place."""
     top = list(islice(rows, TOP))
     start, header = next(((n, row) for n, row in top if _is_header(row)), (0, []))
@@ -101,7 +87,7 @@ def _scan(rows: Rows, where: str, lang: str) -> Iterator[Row]:
         except UserError as error:
             entry = error
         example = dict(zip(names, cells, strict=False)).get("example", "")
-        yield Row(f"{where} {line}", entry, example)
+        yield PlacedEntry(f"{where} {line}", entry, example)
 
 
 def format_table(entries: Iterable[Entry], separator: str = "\t") -> str:

@@ -6,16 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from flask import Flask, Response, current_app, jsonify, make_response, render_template, request
+from flask import Flask, Response, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from hybridnorm.errors import UserError
 from hybridnorm.paths import WEB
-from hybridnorm.phrasebook.book import DEFAULT_PATH, Unavailable
+from hybridnorm.phrasebook.book import DEFAULT_PATH
 from hybridnorm.server import api, guards, page, review, sessions
-from hybridnorm.server.service import LARGEST_BODY, SUGGESTIONS_PER_HOUR, Service
-from hybridnorm.server.wording import NOT_SAVED
+from hybridnorm.server.service import LARGEST_BODY, SUGGESTIONS_PER_HOUR, Service, refusal
 
 _HEADERS = [
     (
@@ -75,22 +74,18 @@ def _add_headers(response: Response) -> Response:
 
 def _explain(error: Exception) -> Response:
     """Name the cause: in JSON, unless a browser is loading a page."""
-    status, message, headers = 400, str(error), []
-    if isinstance(error, Unavailable | OSError):
-        # The cause names a path on the server, which is for the operator and not for visitors.
-        current_app.logger.error("%s", error)
-        status, message = 503, NOT_SAVED
-    elif isinstance(error, HTTPException):
-        status = error.code or 500
-        headers = [header for header in error.get_headers() if header[0] != "Content-Type"]
-        message = {
-            404: f"there is nothing at {request.path}",
-            405: f"{request.path} does not take {request.method}",
-            413: f"the request is larger than {(request.max_content_length or 0) / 1e6:g} MB",
-        }.get(status, error.description or error.name)
+    status, message = refusal(error)
+    message = {
+        404: f"there is nothing at {request.path}",
+        405: f"{request.path} does not take {request.method}",
+        413: f"the request is larger than {(request.max_content_length or 0) / 1e6:g} MB",
+    }.get(status, message)
+    headers = error.get_headers() if isinstance(error, HTTPException) else []
+    headers = [header for header in headers if header[0] != "Content-Type"]
     if request.path.startswith("/api/") or "text/html" not in request.headers.get("Accept", ""):
         return make_response(jsonify(error=message), status, headers)
     # The form comes back with what was typed in it, unless that was too large to read.
     if request.blueprint == "page" and status != 413:
-        return make_response(page.render(error=message), status, headers)
+        columns = getattr(error, "candidates", ())  # of an upload whose column is unclear
+        return make_response(page.render(error=message, columns=columns), status, headers)
     return make_response(render_template("layout.html", error=message), status, headers)

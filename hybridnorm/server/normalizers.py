@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from hybridnorm import arguments
 from hybridnorm.engine.loading import installed_languages, load_engine
@@ -22,27 +22,12 @@ from hybridnorm.phrasebook.load import load_phrases
 PATIENCE = 0.5
 
 
-class _State(NamedTuple):
-    """The entries of one revision of the phrasebook, and the normalizers made from them."""
-
-    revision: int | None
-    entries: EntriesByLanguage
-    normalizers: dict[tuple[str, str], Normalizer]
-
-
 class Normalizers:
     def __init__(
-        self,
-        book: Phrasebook,
-        lang: str | None = None,
-        style: str = "minimal",
-        keep: Any = (),
-        phrases: Any = None,
-        vocabulary: Any = None,
-        model: str | os.PathLike[str] | None = None,
-        **options: Any,
+        self, book: Phrasebook, lang: str | None = None, style: str = "minimal", **options: Any
     ) -> None:
         """Takes the arguments of `Normalizer`. `lang` and `style` are for requests without any."""
+        model = options.pop("model", None)
         # A broken option, installation or phrasebook shows at the start, not at the first request.
         own = Normalizer(None if lang == AUTO else lang, model=model).lang if model else None
         self._models = dict.fromkeys([own, AUTO], Path(model).resolve()) if model else {}
@@ -54,14 +39,14 @@ class Normalizers:
         self.choices = [*self.languages] if own and lang != AUTO else [*self.languages, AUTO]
         # The page detects the language of each message unless the operator chose one.
         self.page_lang = self.lang if lang or own else AUTO
-        self._book = book
+        self._book, self._options = book, options
         # Read once: an iterator would be used up, and a file may be gone by the next change.
-        self._options: dict[str, Any] = options | {
-            "keep": list(keep) if isinstance(keep, Iterator) else keep,
-            "vocabulary": arguments.terms(vocabulary, self.lang),
-        }
-        self._configured = self._load_configured(phrases)
-        self._state = _State(None, EntriesByLanguage(), {})
+        if isinstance(options.get("keep"), Iterator):
+            options["keep"] = list(options["keep"])
+        options["vocabulary"] = arguments.terms(options.get("vocabulary"), self.lang)
+        self._configured = self._load_configured(options.pop("phrases", None))
+        self._revision, self._entries = -1, EntriesByLanguage()
+        self._made: dict[tuple[str, str], Normalizer] = {}
         self._reading, self._making, self._checking = (threading.Lock() for _ in range(3))
         self._reader = threading.Thread()
         self._checked: tuple[int, int] | None = None
@@ -74,12 +59,11 @@ class Normalizers:
         if lang not in self.choices:
             lang = self.check_language(lang)
         self._follow()
-        state, key = self._state, (lang, style)
-        if key not in state.normalizers:
+        if (lang, style) not in self._made:
             with self._making:
-                if key not in state.normalizers:
-                    state.normalizers[key] = self._make(state.entries, lang, style)
-        return state.normalizers[key]
+                if (lang, style) not in self._made:
+                    self._make(lang, style)
+        return self._made[lang, style]
 
     def check_language(self, tag: str) -> str:
         """The code of the served language that a tag names."""
@@ -128,26 +112,25 @@ class Normalizers:
 
     def _read(self) -> None:
         with self._reading:
-            old, revision = self._state, self._book.revision()
-            if revision == old.revision:
+            if (revision := self._book.revision()) == self._revision:
                 return
-            entries = EntriesByLanguage((lang, self._entries(lang)) for lang in self.languages)
-            changed = {lang for lang in entries if entries[lang] != old.entries.get(lang)}
-            # Those in use are made again before the switch, so that no request waits for it.
-            normalizers = old.normalizers.copy()
-            for lang, style in normalizers:
-                if lang in changed or lang == AUTO:
-                    normalizers[lang, style] = self._make(entries, lang, style)
-            self._state = _State(revision, entries, normalizers)
+            old, new = self._entries, EntriesByLanguage()
+            for lang in self.languages:
+                # The phrasebook's entry for a phrase beats the configured one.
+                in_book = {entry.sms: entry for entry in self._book.entries(lang)}
+                new[lang] = list((self._configured.get(lang, {}) | in_book).values())
+            with self._making:
+                self._entries = new
+                # Each one in use serves until its successor is made, so that no request waits.
+                for lang, style in self._made:
+                    if lang == AUTO or new[lang] != old[lang]:
+                        self._make(lang, style)
+            self._revision = revision
 
-    def _entries(self, lang: str) -> list[Entry]:
-        """The phrasebook's entry for a phrase beats the configured one."""
-        in_book = {entry.sms: entry for entry in self._book.entries(lang)}
-        return list((self._configured.get(lang, {}) | in_book).values())
-
-    def _make(self, entries: EntriesByLanguage, lang: str, style: str) -> Normalizer:
-        model = self._models.get(lang)
-        return Normalizer(lang, style, phrases=entries, model=model, **self._options)
+    def _make(self, lang: str, style: str) -> None:
+        self._made[lang, style] = Normalizer(
+            lang, style, phrases=self._entries, model=self._models.get(lang), **self._options
+        )
 
     def _load_configured(self, phrases: Any) -> dict[str, dict[str, Entry]]:
         # A copy of the served book's own entries would outlive their removal.

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
 from hybridnorm.errors import UserError
-from hybridnorm.files import SUFFIXES, UnclearColumn
+from hybridnorm.files import SUFFIXES
 from hybridnorm.languages import code_of
 from hybridnorm.normalizer import STYLES
 from hybridnorm.server.pieces import distinct_glosses, to_pieces
@@ -73,7 +73,4 @@ def file() -> ResponseReturnValue:
     if "text/html" not in request.headers.get("Accept", ""):
         content, _ = upload.translate()
         return send_file(BytesIO(content), as_attachment=True, download_name=upload.new_name)
-    try:
-        return _translate(report=upload.report())
-    except UnclearColumn as error:
-        return render(error=str(error), columns=error.candidates), 400
+    return _translate(report=upload.report())

@@ -10,12 +10,12 @@ from flask.typing import ResponseReturnValue
 from hybridnorm.errors import UserError
 from hybridnorm.languages import language_of
 from hybridnorm.normalizer import AUTO
-from hybridnorm.phrasebook.book import Unavailable, language_code
+from hybridnorm.phrasebook.book import Key, language_code
 from hybridnorm.phrasebook.entries import make_entry
 from hybridnorm.phrasebook.listing import PAGE_SIZE, read_page
 from hybridnorm.phrasebook.tables import format_table
 from hybridnorm.server import sessions, wording
-from hybridnorm.server.service import service
+from hybridnorm.server.service import refusal, service
 
 _BY = "review page"
 
@@ -54,9 +54,6 @@ def decide(action: str, number: int | None = None) -> ResponseReturnValue:
         raise UserError("select at least one suggestion first")
     book = service().book
     rows = book.suggestions_by_id(ids)
-    for row in rows:
-        if (action, row["status"]) in [("approve", "rejected"), ("reject", "approved")]:
-            raise UserError(f"“{row['sms']}” has been {row['status']} since; load the page again")
     if action == "approve":
         warnings = wording.warnings(
             (row["lang"], make_entry(row["sms"], row["standard"], "", row["lang"]))
@@ -95,12 +92,10 @@ def save_entry() -> ResponseReturnValue:
         warnings = wording.warnings([(lang, entry)], editing=old)
         if _must_ask(warnings):
             return _entry_form(form, warnings=warnings)
-        book.edit(old or (lang, entry.sms), lang, entry, _BY)
-    except Unavailable as error:
-        current_app.logger.error("%s", error)
-        return _entry_form(form, error=wording.NOT_SAVED), 503
+        book.add_all(lang, [entry], _BY, instead_of=old)
     except UserError as error:
-        return _entry_form(form, error=str(error)), 400
+        status, message = refusal(error)
+        return _entry_form(form, error=message), status
     return _done(f"{'Saved' if old else 'Added'} {wording.pair(entry.sms, entry.standard)}.")
 
 
@@ -122,11 +117,11 @@ def remove() -> ResponseReturnValue:
     lost = [wording.pair(entry.sms, entry.standard) for entry in entries]
     if _must_ask(lost):
         return _ask(f"Remove {what}?", "Remove", lost, "entry", chosen)
-    book.remove_all(keys)
+    book.remove(*keys)
     return _done(f"Removed {what}.")
 
 
-def _key(value: str) -> tuple[str, str]:
+def _key(value: str) -> Key:
     """A form names an entry by its language, a space and its phrase."""
     lang, _, sms = value.partition(" ")
     return lang, sms

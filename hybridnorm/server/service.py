@@ -1,5 +1,6 @@
 """What the requests of one worker share, and the limits that keep threads free for short ones."""
 
+import logging
 import threading
 import time
 from collections import Counter
@@ -9,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from flask import current_app, request
-from werkzeug.exceptions import TooManyRequests
+from werkzeug.exceptions import HTTPException, TooManyRequests
 
 from hybridnorm.errors import UserError
 from hybridnorm.phrasebook.book import Phrasebook
+from hybridnorm.phrasebook.database import Unavailable
 from hybridnorm.server.normalizers import Normalizers
 from hybridnorm.text.edits import Result
 
@@ -90,6 +92,17 @@ def one_of(places: threading.Semaphore, others: str) -> Iterator[None]:
         yield
     finally:
         places.release()
+
+
+def refusal(error: Exception) -> tuple[int, str]:
+    """The status for an error, and what a visitor is told of it."""
+    if isinstance(error, Unavailable | OSError):
+        # The cause names a path on the server, which is for the operator and not for visitors.
+        logging.getLogger(__name__).error("%s", error)
+        return 503, "the server's storage is locked, read-only or full; nothing was saved"
+    if isinstance(error, HTTPException):
+        return error.code or 500, error.description or error.name
+    return 400, str(error)
 
 
 def service() -> Service:

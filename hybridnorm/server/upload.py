@@ -2,7 +2,6 @@
 
 import base64
 import json
-import logging
 import os
 import threading
 from collections.abc import Iterator
@@ -15,9 +14,9 @@ from werkzeug.datastructures import FileStorage
 from werkzeug.exceptions import TooManyRequests
 
 from hybridnorm.errors import UserError
-from hybridnorm.files import Counts, Tally, UnclearColumn, normalize_file
+from hybridnorm.files import Counts, Tally, normalize_file
 from hybridnorm.normalizer import Normalizer
-from hybridnorm.server.service import one_of, service
+from hybridnorm.server.service import one_of, refusal, service
 
 MOST_WORDS = 15  # in each list of the report
 PROGRESS_INTERVAL = 0.3  # seconds
@@ -94,15 +93,9 @@ class Upload:
     def _work(self) -> None:
         try:
             self._outcome = self.report()
-        except UnclearColumn as error:
-            self._outcome = {"error": str(error), "columns": error.candidates}
-        except (UserError, CancelledError) as error:
-            self._outcome = {"error": str(error)}
-        except TooManyRequests as error:
-            self._outcome = {"error": error.description}
-        except OSError as error:
-            logging.getLogger(__name__).error("%s", error)
-            self._outcome = {"error": "the server has no room for the file; try again later"}
+        except (UserError, OSError, TooManyRequests, CancelledError) as error:
+            _, message = refusal(error)
+            self._outcome = {"error": message, "columns": getattr(error, "candidates", [])}
 
 
 def _summary(counts: Counts) -> str:

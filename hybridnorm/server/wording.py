@@ -1,12 +1,10 @@
 """What the review page says before a change to the phrasebook, and after it."""
 
 from collections.abc import Iterable
+from sqlite3 import Row
 
-from hybridnorm.phrasebook.database import Record
 from hybridnorm.phrasebook.entries import Entry
 from hybridnorm.server.service import service
-
-NOT_SAVED = "the server's storage is locked, read-only or full; nothing was saved"
 
 
 def warnings(changes: Iterable[tuple[str, Entry]], editing: tuple | None = None) -> list[str]:
@@ -30,7 +28,7 @@ def warnings(changes: Iterable[tuple[str, Entry]], editing: tuple | None = None)
     return found
 
 
-def decided(action: str, rows: list[Record]) -> str:
+def decided(action: str, rows: list[Row]) -> str:
     """What was done to these suggestions, and what still rewrites their phrases even so."""
     what = f"{len(rows):,} suggestions"
     if len(rows) == 1:
