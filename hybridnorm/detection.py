@@ -9,9 +9,10 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from functools import cache, lru_cache
 from heapq import nsmallest
+from itertools import pairwise
 from math import log10
+from statistics import mode
 from struct import Struct
-from typing import NamedTuple
 
 import numpy as np
 
@@ -34,8 +35,10 @@ FLOOR = 1e-6
 _USUAL_LEAD, _TRAINED_LEAD = 4, 3
 # A column is a model's language if it gives its commonest words this share of their own score.
 _COMMONEST, _SAME_LANGUAGE = 200, 0.7
-_MOST_CACHED = 20_000
-_LAST_LATIN = "\u024f"
+_MOST_CACHED = 30_000
+# The script of the table's words. A language that has another is told by that alone.
+LATIN = "LATIN"
+_NOT_LATIN = re.compile(r"[^\W\0-\u024f]")
 # People who write in another script mix in Latin words far more than the reverse, so a small
 # share of a message's letters is enough: for the script of one of our languages, and for any other.
 _OUR_SCRIPT_SHARE, _OTHER_SCRIPT_SHARE = 0.15, 0.4
@@ -55,19 +58,6 @@ _WORD = re.compile(r"\w[\w\u0300-\u036f\u0900-\u0eff]*(?:['’]\w+)?")
 _STRETCH = re.compile(r"(.)\1\1+")
 
 
-class Table(NamedTuple):
-    # For each column, the language that it stands for, or "" if that is none of ours.
-    languages: list[str]
-    # For each word or affix, its row of scores. Row 0 holds the columns' priors.
-    rows: dict[str, int]
-    # Log probabilities, less a constant for each row.
-    scores: np.ndarray
-    # The script in which the table's words are written.
-    script: str
-    # Each other script that one of our languages uses, and that language.
-    other_scripts: dict[str, str]
-
-
 class Detector:
     """Tells the shipped languages apart, and with them that of a trained model, if there is one.
 
@@ -75,20 +65,19 @@ class Detector:
     """
 
     def __init__(self, trained: str = "", ranks: Mapping[str, int] | None = None) -> None:
-        self._table = table = _table()
+        languages, self._rows, self._table = _load_table()
         # A model of a shipped language takes its place.
         renamed = {code_of(trained): trained}
-        self._languages = [renamed.get(lang, lang) or None for lang in table.languages]
-        self._scripts = {
-            name: renamed.get(lang, lang) for name, lang in table.other_scripts.items()
-        }
-        self._priors: list[int] = table.scores[0].tolist()
+        self._languages = [renamed.get(lang, lang) or None for lang in languages]
+        self._scripts = {script_of(x.vowels[0]): renamed.get(c, c) for c, x in LANGUAGES.items()}
+        self._priors: list[int] = self._table[0].tolist()
         self._ranks: Mapping[str, int] = {}
         if ranks and code_of(trained) not in LANGUAGES:
             self._join(trained, ranks)
+        # A row of scores is packed in one integer: Python adds those faster than numpy adds rows.
         self._layout = Struct(f"<{len(self._priors)}H")
-        self._start = self._packed(self._priors)
-        self._cached_scores = lru_cache(_MOST_CACHED)(self._scores)
+        self._start = int.from_bytes(self._layout.pack(*self._priors), "little")
+        self._chunk_scores = lru_cache(_MOST_CACHED)(lambda c: sum(map(self._scores, _words_in(c))))
 
     def detect(self, text: str, usual: Collection[str | None] = ()) -> str | None:
         """The code of the message's language, or None if it is none of ours.
@@ -96,50 +85,53 @@ class Detector:
         A message that tells too little ("ok", "12:30") gets a language that is `usual` for its
         writer, or else the one with the highest prior.
         """
-        found = words(text[:_MOST_CHARACTERS])
-        if not text.isascii() and (script := _other_script("".join(found), self._scripts)):
+        text = text[:_MOST_CHARACTERS]
+        if not text.isascii() and _NOT_LATIN.search(text) and (script := self._script(text)):
             return self._scripts.get(script)
-        start = self._start
+        totals = self._unpacked(sum(map(self._chunk_scores, _chunks(text)), self._start))
         if usual:
             favoured = max(self._priors) + _USUAL_LEAD
-            columns = zip(self._languages, self._priors, strict=True)
-            start = self._packed([favoured if lang in usual else prior for lang, prior in columns])
-        totals = self._unpacked(sum(map(self._cached_scores, found), start))
+            columns = zip(totals, self._languages, self._priors, strict=True)
+            totals = tuple(n + (favoured - prior) * (lang in usual) for n, lang, prior in columns)
         return self._languages[totals.index(max(totals))]
 
-    def _packed(self, scores: list[int]) -> int:
-        """A row of scores as one integer, since Python adds those faster than numpy adds rows."""
-        return int.from_bytes(self._layout.pack(*scores), "little")
+    def _script(self, text: str) -> str | None:
+        """The script of the text's words, unless it is Latin."""
+        counts = Counter(filter(None, map(script_of, "".join(words(text)))))
+        total = counts.total()
+        del counts[LATIN]
+        # A letter or two belong to an emoticon or a unit, if there is anything else.
+        if not counts or counts.total() < min(3, total):
+            return None
+        script = max(counts, key=counts.__getitem__)
+        needed = _OUR_SCRIPT_SHARE if script in self._scripts else _OTHER_SCRIPT_SHARE
+        return script if counts.total() >= needed * total else None
 
     def _unpacked(self, scores: int) -> tuple[int, ...]:
         return self._layout.unpack(scores.to_bytes(self._layout.size, "little"))
 
     def _scores(self, word: str) -> int:
         """What the word says for each column, packed."""
-        rows = self._table.rows
-        if word not in rows and word not in self._ranks:
+        if word not in self._rows and word not in self._ranks:
             word = _STRETCH.sub(r"\1", word)
-        scores = 0
-        for key in [word] if word in rows else affixes(word):
-            if key in rows:
-                scores += int.from_bytes(self._table.scores[rows[key]].tobytes(), "little")
+        keys = [word] if word in self._rows else filter(self._rows.get, affixes(word))
+        scores = sum(int.from_bytes(self._table[self._rows[key]].data, "little") for key in keys)
         if not self._ranks:
             return scores
         *others, _ = self._unpacked(scores)
         # The model has no counts of affixes, so by those it is taken for an average language.
-        by_affixes = 0 if word in rows else sum(others) // len(others)
-        return self._packed([*others, by_affixes + _score_of_rank(self._ranks.get(word))])
+        own = 0 if word in self._rows else sum(others) // len(others)
+        own += _score_of_rank(self._ranks[word]) if word in self._ranks else 0
+        return int.from_bytes(self._layout.pack(*others, own), "little")
 
     def _join(self, trained: str, ranks: Mapping[str, int]) -> None:
         commonest = nsmallest(_COMMONEST, ranks, key=ranks.__getitem__)
-        script = Counter(script_of(word[0]) for word in commonest).most_common(1)[0][0]
-        if script != self._table.script:
+        if (script := mode(script_of(word[0]) for word in commonest)) != LATIN:
             self._scripts[script] = trained
             return
         # The table may have this language among those that it leaves alone. Codes differ between
         # sources, so it is found by its words.
-        rows = [self._table.rows[word] for word in commonest if word in self._table.rows]
-        totals = self._table.scores.take(rows, axis=0).sum(axis=0)
+        totals = self._table[[self._rows[w] for w in commonest if w in self._rows]].sum(axis=0)
         twin, own = totals.argmax(), sum(map(_score_of_rank, range(len(commonest))))
         if self._languages[twin] is None and totals[twin] >= _SAME_LANGUAGE * own:
             self._languages[twin] = trained
@@ -160,29 +152,30 @@ def detect(text: str) -> str | None:
     return shipped_detector().detect(text)
 
 
-def _score_of_rank(rank: int | None) -> int:
+def _score_of_rank(rank: int) -> int:
     # Zipf's law, made steep because the tail of such a list holds other languages' texting.
-    frequency = 0 if rank is None else 0.1 / (rank + 3) ** 1.3
-    return round(STEPS * log10(1 + frequency / FLOOR))
+    return round(STEPS * log10(1 + 0.1 / (rank + 3) ** 1.3 / FLOOR))
 
 
 def words(text: str) -> list[str]:
     """The words that tell a language, in lower case: no links, handles, code, numbers or names."""
-    found = []
-    without_names = []
-    opens_sentence = True
-    for chunk in _MARKUP.sub(" ", text).split():
-        for word in [chunk] if chunk.isalpha() else _words_in(chunk):
-            found.append(word)
-            if opens_sentence or not word.istitle() or len(word) == 1:
-                without_names.append(word)
-            opens_sentence = False
-        if chunk[-1] in ".!?":
-            opens_sentence = True
+    return [word for chunk in _chunks(text) for word in _words_in(chunk)]
+
+
+def _chunks(text: str) -> list[str]:
+    """What stands between spaces, without markup and names."""
+    chunks = (_MARKUP.sub(" ", text) if "<" in text or "`" in text or "&" in text else text).split()
     # Capitals mark names only where some word has none.
-    if not all(map(str.istitle, without_names)):
-        found = without_names
-    return fold(" ".join(found)).split()
+    if text.islower() or text.istitle():
+        return chunks
+    pairs = pairwise([".", *chunks])
+    return [c for before, c in pairs if not c.istitle() or before[-1] in ".!?" or len(c) == 1]
+
+
+def _words_in(chunk: str) -> list[str]:
+    bare = chunk.rstrip(".,!?")
+    found = [bare] if bare.isalpha() else _WORD.findall(_NOT_LANGUAGE.sub(" ", bare))
+    return [fold(word) for word in found if not word.isdigit()]
 
 
 def affixes(word: str) -> list[str]:
@@ -202,37 +195,13 @@ def script_of(character: str) -> str:
     return unicodedata.name(plain, "").partition(" ")[0]
 
 
-@lru_cache(maxsize=4096)
-def _words_in(chunk: str) -> list[str]:
-    bare = chunk.rstrip(".,!?")
-    if bare.isalpha():
-        return [bare]
-    return [word for word in _WORD.findall(_NOT_LANGUAGE.sub(" ", bare)) if not word.isdigit()]
-
-
-def _other_script(letters: str, ours: Collection[str]) -> str | None:
-    """The script of the letters, unless it is that of the table's words."""
-    if max(letters, default="") <= _LAST_LATIN:
-        return None
-    counts = Counter(filter(None, map(script_of, letters)))
-    total = counts.total()
-    del counts[_table().script]
-    # A letter or two belong to an emoticon or a unit, if there is anything else.
-    if not counts or counts.total() < min(3, total):
-        return None
-    script = max(counts, key=counts.__getitem__)
-    needed = _OUR_SCRIPT_SHARE if script in ours else _OTHER_SCRIPT_SHARE
-    return script if counts.total() >= needed * total else None
-
-
 @cache
-def _table() -> Table:
+def _load_table() -> tuple[list[str], dict[str, int], np.ndarray]:
+    """Each column's language, or "" if it is none of ours; each word's or affix's row; the scores.
+
+    Scores are log probabilities, less a constant for each row. Row 0 holds the columns' priors.
+    """
     with np.load(TABLE) as arrays:
         keys = arrays["keys"].tobytes().decode().split("\n")
-        return Table(
-            languages=arrays["languages"].tolist(),
-            rows=dict(zip(keys, range(len(keys)), strict=True)),
-            scores=np.ascontiguousarray(arrays["scores"], "<u2"),
-            script=arrays["script"].item(),
-            other_scripts=dict(arrays["other_scripts"].tolist()),
-        )
+        rows = dict(zip(keys, range(len(keys)), strict=True))
+        return arrays["languages"].tolist(), rows, np.ascontiguousarray(arrays["scores"], "<u2")

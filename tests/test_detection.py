@@ -109,5 +109,4 @@ def test_the_built_table_stores_no_word_of_a_single_message(tmp_path):
         keys = table["keys"].tobytes().decode().split("\n")
         best = table["scores"][keys.index("zqxfr")].argmax()
         assert table["languages"][best] == "fr"
-        assert table["other_scripts"].tolist() == [["THAI", "th"]]
     assert "hunterzwei" not in keys

@@ -1,17 +1,17 @@
-"""Building the table behind lang="auto"."""
+"""Build the table behind lang="auto"."""
 
 import tomllib
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from heapq import nlargest
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-import click
 import numpy as np
 
-from hybridnorm.detection import FLOOR, STEPS, TABLE, UNLISTED, affixes, script_of, words
+from hybridnorm.detection import FLOOR, LATIN, STEPS, TABLE, UNLISTED, affixes, script_of, words
+from hybridnorm.errors import UserError
 from hybridnorm.languages import LANGUAGES
 from hybridnorm.paths import RULES
 from hybridnorm.training.corpus import corpus_files, lines_for, read_lines
@@ -50,14 +50,10 @@ class Column(NamedTuple):
 def build(corpora: Path, rules: Path = RULES, out: Path = TABLE) -> None:
     recipe = tomllib.loads((rules / "detection.toml").read_text(encoding="utf-8"))
     priors = recipe["priors"]
-    counted = {code: _counted(corpora / code) for code in LANGUAGES}
-    scripts = {code: _script(frequencies) for code, frequencies in counted.items()}
-    script = Counter(scripts.values()).most_common(1)[0][0]
-    # A language with a script of its own is told by that alone.
     ours = {
-        code: _with_rules(_mix(counted[code], _published(code)), rules / code)
-        for code in LANGUAGES
-        if scripts[code] == script
+        code: _with_rules(_mix(_counted(corpora / code), _published(code)), rules / code)
+        for code, language in LANGUAGES.items()
+        if script_of(language.vowels[0]) == LATIN
     }
     columns = [Column(code, priors.get(code, 0), ours[code], _OUR_WORDS) for code in ours]
     for mixture in recipe["mixtures"]:
@@ -71,8 +67,6 @@ def build(corpora: Path, rules: Path = RULES, out: Path = TABLE) -> None:
         languages=[column.language for column in columns],
         keys=np.frombuffer("\n".join(keys).encode(), np.uint8),
         scores=scores,
-        script=script,
-        other_scripts=[(scripts[code], code) for code in LANGUAGES if code not in ours],
     )
 
 
@@ -115,7 +109,7 @@ def _counted(folder: Path) -> Frequencies:
     """Word frequencies in a sample of a language's corpora, in which each file weighs the same."""
     files = corpus_files(folder, "noisy") + corpus_files(folder, "clean")
     if not files:
-        raise click.ClickException(f"{folder} has no text files in noisy/ or clean/")
+        raise UserError(f"{folder} has no text files in noisy/ or clean/")
     messages: Counter[str] = Counter()
     samples = []
     for path in files:
@@ -133,13 +127,13 @@ def _published(code: str) -> Frequencies:
     """wordfreq's list for a language, with each word also as it is typed without accents."""
     import wordfreq
 
-    frequencies: Frequencies = {}
+    frequencies: Frequencies = defaultdict(float)
     for word, share in wordfreq.get_frequency_dict(code, "small").items():
         if word.replace("'", "").isalpha():
             letters = unicodedata.normalize("NFD", word)
             bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-            for form, part in ((word, 1 - _UNACCENTED), (bare, _UNACCENTED)):
-                frequencies[form] = frequencies.get(form, 0) + share * part
+            frequencies[word] += share * (1 - _UNACCENTED)
+            frequencies[bare] += share * _UNACCENTED
     return frequencies
 
 
@@ -166,7 +160,3 @@ def _mix(*parts: Frequencies) -> Frequencies:
         for word, share in part.items():
             mixed[word] = mixed.get(word, 0) + share / len(parts)
     return mixed
-
-
-def _script(frequencies: Frequencies) -> str:
-    return Counter(script_of(word[0]) for word in frequencies).most_common(1)[0][0]
