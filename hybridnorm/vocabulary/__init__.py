@@ -1,14 +1,10 @@
 """Drawing a vocabulary from a user's own text."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from hybridnorm.normalizer import Normalizer
-from hybridnorm.text.edits import Result
-from hybridnorm.text.tokens import fold
 from hybridnorm.vocabulary.choice import Chooser
-from hybridnorm.vocabulary.names import long_names
 from hybridnorm.vocabulary.uses import Uses
 
 
@@ -32,39 +28,29 @@ def find_terms(
     """The words and names that are particular to these texts, without texting forms and typos."""
     # A text counts once, or a page's footer and a column of labels would outweigh all else.
     distinct = list(dict.fromkeys(text.strip() for text in texts))
-    by_language: dict[str, list[tuple[str, Result]]] = defaultdict(list)
+    by_language: dict[str, Uses] = {}
     results = normalizer.explain_all(distinct, jobs)
     for done, (text, result) in enumerate(zip(distinct, results, strict=True)):
         if result.lang:
-            by_language[result.lang].append((text, result))
+            if result.lang not in by_language:
+                by_language[result.lang] = Uses(normalizer.engine(result.lang).model)
+            by_language[result.lang].add(text, result)
         if progress and done % 500 == 0:
             progress(done / len(distinct))
 
-    terms = Terms([], [], [])
-    listed: set[str] = set()
-
-    def add(section: list[str], term: str) -> None:
-        if fold(term) not in listed:
-            listed.add(fold(term))
-            section.append(term)
-
-    for lang, explained in by_language.items():
-        model = normalizer.engine(lang).model
-        uses = Uses(model.language)
-        for text, result in explained:
-            uses.add(model.tokenizer(text), result)
-        chooser = Chooser(uses, model, normalizer.suggest)
+    terms, listed = Terms([], [], []), set()
+    for uses in by_language.values():
+        chooser = Chooser(uses)
         for key in sorted(uses.words, key=lambda key: (-uses.words[key].count, key)):
-            if not chooser.is_term(key):
+            if key in listed or not chooser.is_term(key):
                 continue
+            listed.add(key)
             term = chooser.spelling(key)
             if uses.words[key].is_changed:
-                add(terms.rescued, term)
+                terms.rescued.append(term)
             elif term == key and chooser.is_ordinary(key):
-                add(terms.ordinary, term)
+                terms.ordinary.append(term)
             else:
-                add(terms.unusual, term)
-        messages = [model.tokenizer(text) for text, _ in explained]
-        for name in long_names(messages, chooser.is_function_word):
-            add(terms.unusual, name)
+                terms.unusual.append(term)
+        terms.unusual.extend(name for name in uses.long_names() if name not in terms.unusual)
     return terms

@@ -2,10 +2,15 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import groupby
 
-from hybridnorm.languages import Language
+from hybridnorm.model import Model
 from hybridnorm.text.edits import Result
 from hybridnorm.text.tokens import Message, fold, is_word
+
+_NEARLY_ALWAYS = 0.75
+# In tenths of the Zipf scale, as in the lexicon: "about" has 64.
+_FUNCTION_WORD = 60
 
 
 @dataclass
@@ -16,33 +21,35 @@ class WordUses:
     chosen: Counter[str] = field(default_factory=Counter)
     # What the normalizer changed it to, folded.
     readings: Counter[str] = field(default_factory=Counter)
-    # How often the normalizer doubted it or explained it as slang.
-    doubts: int = 0
-    glosses: int = 0
+    is_doubted: bool = False
+    is_slang: bool = False
 
     @property
     def count(self) -> int:
         return self.spellings.total()
 
     @property
-    def capitals(self) -> int:
-        """How often the writer chose to give it a capital."""
-        return sum(n for typed, n in self.chosen.items() if typed != typed.lower())
-
-    @property
     def is_changed(self) -> bool:
         # In a rarer case the fault was with a neighbour, as when two words were joined.
         return self.readings.total() >= self.count / 4
 
+    def is_name(self, times: int = 1) -> bool:
+        """Whether the writer chose to give it a capital this often, and nearly always."""
+        capitals = sum(n for typed, n in self.chosen.items() if not typed.islower())
+        return capitals >= max(times, _NEARLY_ALWAYS * self.chosen.total())
+
 
 class Uses:
-    def __init__(self, language: Language) -> None:
-        self._endings = language.contractions
+    def __init__(self, model: Model) -> None:
+        self.model, self.size = model, 0
         # By folded form.
         self.words: dict[str, WordUses] = defaultdict(WordUses)
-        self.size = 0
+        # Runs of capitalised words, and those of them that stood inside a sentence.
+        self._runs: Counter[str] = Counter()
+        self._inside: set[str] = set()
 
-    def add(self, message: Message, result: Result) -> None:
+    def add(self, text: str, result: Result) -> None:
+        message = self.model.tokenizer(text)
         # The prose style also makes edits that only add a capital or a mark.
         readings = {
             i: fold(edit.replacement)
@@ -54,9 +61,7 @@ class Uses:
         glossed = {i for gloss in result.glosses for i in message.touched(gloss.start, gloss.end)}
         has_lower_case = any(map(str.islower, message.tokens))
         for i, token in enumerate(message.tokens):
-            if not is_word(token):
-                continue
-            for typed in map(self._stem, token.split("/")):
+            for typed in map(self._stem, token.split("/") if is_word(token) else ()):
                 self.size += 1
                 word = self.words[fold(typed)]
                 word.spellings[typed] += 1
@@ -64,10 +69,35 @@ class Uses:
                     word.chosen[typed] += 1
                 if i in readings:
                     word.readings[readings[i]] += 1
-                word.doubts += i in doubted
-                word.glosses += i in glossed
+                word.is_doubted |= i in doubted
+                word.is_slang |= i in glossed
+        if has_lower_case:
+            self._add_runs(message)
+
+    def long_names(self) -> list[str]:
+        """Names such as Apple Pay: runs that recur, and have a word that is a name."""
+        runs = [run for run, n in self._runs.most_common() if n > 1 and run in self._inside]
+        return [
+            run
+            for run in runs
+            if any(self.words[self._stem(w)].is_name() for w in fold(run).split())
+        ]
+
+    def _add_runs(self, message: Message) -> None:
+        def is_capitalised(i: int) -> bool:
+            token, key = message.tokens[i], message.keys[i]
+            has_capital = is_word(token) and token != token.lower()
+            return has_capital and self.model.lexicon.get(key).zipf < _FUNCTION_WORD
+
+        for capitalised, (first, *rest) in groupby(range(len(message.tokens)), is_capitalised):
+            if capitalised and 1 <= len(rest) <= 3:
+                run = " ".join(message.tokens[first : rest[-1] + 1])
+                self._runs[run] += 1
+                if not message.starts_sentence(first):
+                    self._inside.add(run)
 
     def _stem(self, typed: str) -> str:
         """Without a possessive or a like ending, which a term covers anyway."""
         stem, mark, ending = typed.replace("’", "'").rpartition("'")
-        return stem if stem and mark + ending.lower() in (mark, *self._endings) else typed
+        endings = mark, *self.model.language.contractions
+        return stem if stem and mark + ending.lower() in endings else typed
