@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO, cast
+from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
@@ -20,6 +21,8 @@ LARGEST_UNPACKED = 1_000_000_000  # bytes
 # What WhatsApp calls the chat on iOS and, in any language, on Android, and what Telegram does.
 # A Mac adds a hidden twin of each file.
 _CHAT = re.compile(r"(?:.*/)?(?:_chat\.txt|(?!\.)[^/]*whatsapp[^/]*\.txt|result\.json)", re.I)
+# RuntimeError is zipfile's word for a password or an unknown compression.
+_DAMAGE = (BadZipFile, EOFError, ExpatError, ParseError, RuntimeError, ValueError, zlib.error)
 
 
 def check_parts(archive: ZipFile, name: str, remedy: str) -> None:
@@ -64,8 +67,7 @@ def explaining_damage(name: str, kind: str) -> Iterator[None]:
         yield
     except (UserError, BrokenExecutor):
         raise
-    # RuntimeError is zipfile's word for a password or an unknown compression.
-    except (BadZipFile, EOFError, ExpatError, RuntimeError, ValueError, zlib.error) as error:
+    except _DAMAGE as error:
         raise UserError(f"{name} is damaged, has a password or is not {kind} ({error})") from error
 
 

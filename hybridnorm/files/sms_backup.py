@@ -4,22 +4,20 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from typing import TextIO
-from xml.parsers import expat
+from xml.parsers.expat import ExpatError
 from xml.sax.saxutils import unescape
 
 from hybridnorm.errors import UserError
 from hybridnorm.files.reading import Job, Passage
-from hybridnorm.io.streams import read_tokens
+from hybridnorm.files.xml import ATTRIBUTE, read_xml
 
 # The tag of an MMS holds its whole picture or video.
 LONGEST_TAG = 200_000_000
 
 _TOKEN = re.compile(r"(?:<!--.*?-->|<!\[CDATA\[.*?]]>|<(?!!--|!\[)|[^<])[^<]*", re.DOTALL)
 _TAG = re.compile(r"<([\w:.-]+)")
-_ATTRIBUTE = re.compile(r"""\s([\w:.-]+)\s*=\s*("[^"]*"|'[^']*')""")
-# The app writes an emoji as the two halves of its UTF-16, which no XML parser accepts.
+# The first kind is an emoji, as the two halves of its UTF-16.
 _REFERENCE = re.compile(r"&#5[56]\d{3};&#5[67]\d{3};|&#\d{1,7};|&#x[\da-fA-F]{1,6};|&[a-z]+;")
-_NUMBERED = re.compile(r"&#(?:\d{1,6}|x[\da-fA-F]{1,5});")
 _ESCAPES = {"&": "&amp;", "<": "&lt;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 _QUOTES = {'"': "&quot;", "'": "&apos;"}
 
@@ -27,7 +25,7 @@ _QUOTES = {'"': "&quot;", "'": "&apos;"}
 def read(job: Job, stream: TextIO) -> Iterator[Passage]:
     column, sender = job.add_column(), ""
     for line, tag, token in _tags(job, stream):
-        attributes = {found[1]: found for found in _ATTRIBUTE.finditer(token)}
+        attributes = {found[1]: found for found in ATTRIBUTE.finditer(token)}
         values = {name: found[2][1:-1] for name, found in attributes.items()}
         sender = values.get("contact_name", sender)
         key = "body" if tag == "sms" else "text" if values.get("ct") == "text/plain" else ""
@@ -44,23 +42,15 @@ def read(job: Job, stream: TextIO) -> Iterator[Passage]:
 def _tags(job: Job, stream: TextIO) -> Iterator[tuple[int, str, str]]:
     """Each tag's line, its name if it opens an element, and its XML up to the next tag."""
     name, root = job.source.name, ""
-
-    def refuse(*_: object) -> None:
-        raise UserError(f"{name} defines XML entities, which a backup never does")
-
-    checker = expat.ParserCreate("utf-8")
-    checker.EntityDeclHandler = refuse
     try:
-        for line, token in read_tokens(stream, _TOKEN, LONGEST_TAG):
-            checker.Parse(_NUMBERED.sub("?", token))
+        for line, token in read_xml(stream, _TOKEN, "a tag", LONGEST_TAG):
             tag = found[1] if (found := _TAG.match(token)) else ""
             root = root or tag
             if root not in ("", "smses"):
                 raise UserError(f"{name} is not from SMS Backup & Restore: it holds <{root}>")
             yield line, tag, token
-        checker.Parse("", True)
-    except expat.ExpatError as error:
-        raise UserError(f"{name} is not whole, well-formed XML ({error})") from error
+    except ExpatError as error:
+        raise UserError(f"{name} is not a whole, well-formed backup ({error})") from error
 
 
 def _character(reference: str) -> str:

@@ -28,15 +28,15 @@ def read_lines(stream: TextIO) -> Iterator[tuple[int, str]]:
 
 
 def read_tokens(
-    stream: TextIO, token: re.Pattern[str], longest: int = LONGEST_ROW
+    stream: TextIO, token: re.Pattern[str], what: str, longest: int = LONGEST_ROW
 ) -> Iterator[tuple[int, str]]:
     """The file as matches of `token`, one after another, each with the number of its first line.
 
-    If the file ends in text that does not match, that comes last.
+    If the file ends in text that does not match, that comes last. An error calls a match `what`.
     """
     stream.seek(0)
     text, line = "", 1
-    while block := stream.read(max(_BLOCK, len(text))):
+    while block := stream.read(max(_BLOCK, min(len(text), longest - len(text)))):
         text, done = text + block, 0
         # A match that reaches the end of the block may go on in the next.
         while (found := token.match(text, done)) and found.end() < len(text):
@@ -44,6 +44,6 @@ def read_tokens(
             line, done = line + found[0].count("\n"), found.end()
         text = text[done:]
         if len(text) > longest:
-            raise UserError(f"line {line} has a value of over {longest:,} characters")
+            raise UserError(f"{what} is over {longest:,} characters long, in line {line}")
     if text:
         yield line, text

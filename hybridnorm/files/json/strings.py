@@ -36,7 +36,7 @@ def read_strings(stream: TextIO) -> Iterator[Token]:
     path: list[Any] = []
     line = 1
     try:
-        for line, typed in read_tokens(stream, _TOKEN):
+        for line, typed in read_tokens(stream, _TOKEN, "a string"):
             text = json.loads(typed) if typed.startswith('"') else None
             # The parser never sees a string's content: it would reject half an emoji.
             parser.send(_NOT_A_NUMBER.sub("0", typed).encode() if text is None else b'""')

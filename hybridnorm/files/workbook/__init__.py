@@ -1,5 +1,6 @@
 """Excel workbooks. New cells are spliced into the XML, so formats, formulas and charts survive."""
 
+import io
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -13,10 +14,10 @@ from hybridnorm.files import archives, columns, header
 from hybridnorm.files.reading import Document, Job, Passage
 from hybridnorm.files.workbook import frame
 from hybridnorm.files.workbook.book import Book, Sheet
-from hybridnorm.files.workbook.rows import SheetRow, read_rows
+from hybridnorm.files.workbook.rows import parsed, rows_in
 from hybridnorm.files.workbook.sheet import MessageSheet
 
-_TOP_ROWS, _TOP_BYTES = 200, 5_000_000  # by which a sheet's columns are judged
+_TOP_ROWS, _TOP_SIZE = 200, 5_000_000  # by which a sheet's columns are judged
 
 
 @contextmanager
@@ -34,7 +35,7 @@ def open_workbook(job: Job) -> Iterator[Document]:
             sheets = _message_sheets(job, book)
             yield Document(
                 chain.from_iterable(sheet.passages() for sheet in sheets),
-                lambda: sum(sheet.done for sheet in sheets) / sum(sheet.size for sheet in sheets),
+                lambda: sum(sheet.done for sheet in sheets) / sum(sheet.bottom for sheet in sheets),
                 partial(_write, book, sheets),
             )
     except sqlite3.OperationalError as error:
@@ -44,7 +45,7 @@ def open_workbook(job: Job) -> Iterator[Document]:
 def _message_sheets(job: Job, book: Book) -> list[MessageSheet]:
     """Every sheet that has a column of messages. Each column that was named must be on one."""
     tops = {sheet: _top_rows(book, sheet) for sheet in book.sheets()}
-    texts = {sheet: list(map(book.texts, rows)) for sheet, rows in tops.items()}
+    texts = {sheet: list(rows.values()) for sheet, rows in tops.items()}
     layouts = {s: found for s in tops if (found := header.find_layout(texts[s], job.wanted))}
     # A summary may have a column "Messages" too, which counts them.
     layouts = {s: layout for s, layout in layouts.items() if layout.has_text} or layouts
@@ -60,18 +61,22 @@ def _message_sheets(job: Job, book: Book) -> list[MessageSheet]:
         except UserError as error:
             error.args = (f"on sheet {sheet.name!r}, {error}",)
             raise
-        header_row = tops[sheet][layout.header].number if layout.header >= 0 else 0
+        header_row = list(tops[sheet])[layout.header] if layout.header >= 0 else 0
         sheets.append(MessageSheet(book, sheet, header_row, chosen))
     if lacking or not sheets:
         raise header.unclear(list(texts.values()), lacking)
     return sheets
 
 
-def _top_rows(book: Book, sheet: Sheet) -> list[SheetRow]:
-    rows = []
-    for row in read_rows(book.archive, sheet.part):
-        rows.append(row)
-        if len(rows) == _TOP_ROWS or row.end > _TOP_BYTES:
+def _top_rows(book: Book, sheet: Sheet) -> dict[int, list[str]]:
+    """The start of each cell's text, by the row's number."""
+    rows, size = {}, 0
+    for row in rows_in(book.tokens(sheet.part)):
+        if row.number:
+            texts = {column: book.text(parsed(row.cells[column][0]))[:1000] for column in row.used}
+            rows[row.number] = [texts.get(n + 1, "") for n in range(max(texts, default=0))]
+        size += len(row.xml)
+        if len(rows) == _TOP_ROWS or size > _TOP_SIZE:
             break
     return rows
 
@@ -79,7 +84,7 @@ def _top_rows(book: Book, sheet: Sheet) -> list[SheetRow]:
 def _write(
     book: Book, sheets: list[MessageSheet], results: Iterator[tuple[Passage, str]], output: BinaryIO
 ) -> None:
-    parts = {sheet.name: sheet.sheet.part for sheet in sheets}
+    parts = {sheet.sheet.name: sheet.sheet.part for sheet in sheets}
     changed = {sheet.table: sheet.extended_table() for sheet in sheets if sheet.table}
     for sheet in sheets:
         if sheet.has_filter:
@@ -90,5 +95,5 @@ def _write(
         for part, xml in changed.items():
             copy.writestr(part, xml)
         for name, run in groupby(results, key=lambda result: result[0].column.sheet):
-            with copy.open(parts[name], "w") as new:
-                new.writelines(xml.encode(errors="surrogateescape") for _, xml in run)
+            with io.TextIOWrapper(copy.open(parts[name], "w"), "utf-8", newline="") as new:
+                new.writelines(xml for _, xml in run)

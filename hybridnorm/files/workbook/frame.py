@@ -6,10 +6,11 @@ from xml.sax.saxutils import quoteattr
 
 from openpyxl.utils import get_column_letter, range_boundaries
 
-_PREFIX = r"(?:\w+:)?"
-_ATTRIBUTE = re.compile(r"""([\w:]+)\s*=\s*("[^"]*"|'[^']*')""")
-_COL = re.compile(rf"<{_PREFIX}col\s[^>]*>(?:</{_PREFIX}col>)?")
-_COLS_OR_DATA = re.compile(rf"(?:<{_PREFIX}cols\b.*?)?<({_PREFIX})sheetData\b", re.DOTALL)
+from hybridnorm.files.workbook.rows import LAST_COLUMN, PREFIX
+from hybridnorm.files.xml import ATTRIBUTE
+
+_COL = re.compile(rf"<{PREFIX}col\s[^>]*>(?:</{PREFIX}col>)?")
+_COLS_OR_DATA = re.compile(rf"(?:<{PREFIX}cols\b.*?)?<({PREFIX})sheetData\b", re.DOTALL)
 _WIDTH = '"40"'  # in characters, where the column of messages has no width of its own
 
 
@@ -18,7 +19,7 @@ class Area:
 
     def __init__(self, reference: str) -> None:
         left, top, right, bottom = range_boundaries(reference)
-        self.left, self.right = left or 1, right or 16_384
+        self.left, self.right = left or 1, right or LAST_COLUMN
         self.top, self.bottom = top or 1, bottom or 1_048_576
 
     def holds(self, row: int, column: int) -> bool:
@@ -26,7 +27,7 @@ class Area:
 
 
 def _reference(tags: str) -> re.Pattern[str]:
-    return re.compile(rf"""(<{_PREFIX}(?:{tags})\s(?:[^>]*?\s)?ref=["'])([^"']*)""")
+    return re.compile(rf"""(<{PREFIX}(?:{tags})\s(?:[^>]*?\s)?ref=["'])([^"']*)""")
 
 
 def areas(xml: str, tag: str) -> list[Area]:
@@ -56,7 +57,7 @@ def show_columns(head: str, sources: Sequence[int], first: int) -> str:
     last = first + len(sources) - 1
     ranges = []
     for col in _COL.findall(head):
-        attributes = dict(_ATTRIBUTE.findall(col))
+        attributes = dict(ATTRIBUTE.findall(col))
         low, high = (int(attributes.pop(key, '""')[1:-1]) for key in ("min", "max"))
         ranges.append((low, high, attributes))
     new = []
@@ -79,20 +80,20 @@ def show_columns(head: str, sources: Sequence[int], first: int) -> str:
 
 def extend_table(xml: str, names: Sequence[str], right: int) -> str:
     """A Table with more columns, the last of which is `right`."""
-    ids = re.findall(rf"""<{_PREFIX}tableColumn\s(?:[^>]*?\s)?id=["'](\d+)""", xml)
+    ids = re.findall(rf"""<{PREFIX}tableColumn\s(?:[^>]*?\s)?id=["'](\d+)""", xml)
 
     def added(found: re.Match[str]) -> str:
         numbered = enumerate(names, max(map(int, ids), default=0) + 1)
         new = (f'<{found[1]}tableColumn id="{n}" name={quoteattr(name)}/>' for n, name in numbered)
         return "".join(new) + found[0]
 
-    xml = re.sub(rf"</({_PREFIX})tableColumns>", added, xml)
+    xml = re.sub(rf"</({PREFIX})tableColumns>", added, xml)
     xml = re.sub(r"""(tableColumns\s+count=["'])\d+""", rf"\g<1>{len(ids) + len(names)}", xml)
     return widen(xml, "table|autoFilter|sortState", right)
 
 
 def widen_filter_name(workbook: str, position: int, right: int) -> str:
     """A sheet's filter is also a named range of the workbook, and LibreOffice goes by that."""
-    name = rf"""<{_PREFIX}definedName(?=[^>]*_FilterDatabase)[^>]*localSheetId=["']{position}["']"""
+    name = rf"""<{PREFIX}definedName(?=[^>]*_FilterDatabase)[^>]*localSheetId=["']{position}["']"""
     last_column = re.compile(rf"({name}[^>]*>[^<]*![^<:]*)(?::\$?[A-Z]+(\$?\d*))(?=<)")
     return last_column.sub(rf"\1:${get_column_letter(right)}\2", workbook)

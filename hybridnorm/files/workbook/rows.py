@@ -1,105 +1,70 @@
-"""The rows of a worksheet, streamed, with the place of each cell in the sheet's XML.
+"""The rows and cells of a sheet's XML.
 
 openpyxl keeps all the text of a workbook in memory, and does not tell where a cell was.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from xml.parsers import expat
-from zipfile import ZipFile
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, fromstring
 
 from openpyxl.utils import column_index_from_string
 
-from hybridnorm.errors import UserError
-from hybridnorm.io.streams import LONGEST_ROW
-
 LAST_COLUMN = 16_384
+PREFIX = r"(?:\w+:)?"
+_OPENING = rf"<{PREFIX}(?:row|si)\b"
+# A row, a shared string, or a run of other tags that is long enough for every column's width.
+TOKEN = re.compile(
+    rf"{_OPENING}[^>]*?(?:/>|>.*?</{PREFIX}(?:row|si)\s*>)|(?:(?!{_OPENING}).[^<]*){{1,50000}}",
+    re.DOTALL,
+)
+_PREFIXED = re.compile(r"(</?)\w+:")
+_ROW = re.compile(rf"""<({PREFIX})row\b(?:[^>]*?\sr=["']([^"']+))?""")
+# Its groups are the letters of the column, and the value or formula.
+_CELL = re.compile(
+    rf"""<{PREFIX}c\b(?:[^>]*?\sr=["']([A-Za-z]+))?[^>]*+>(?:(?<=/>)|(.*?)</{PREFIX}c\s*>)""",
+    re.DOTALL,
+)
 
 
-@dataclass(slots=True)
-class Cell:
-    column: int  # from 1
-    start: int  # in bytes
-    kind: str = ""  # "s" if `value` is the number of a shared string
-    style: int = 0
-    value: str = ""
-    used: bool = False  # has a value or a formula, not only a format
-
-
-@dataclass(slots=True)
-class SheetRow:
+class SheetRow(NamedTuple):
+    # From 1, or 0 for what lies around the rows.
     number: int
-    prefix: str  # of its XML tags: "" or such as "x:"
-    start: int = 0  # in bytes
-    cells: list[Cell] = field(default_factory=list)
-    end: int = 0  # where its closing tag starts
+    xml: str
+    # Of its tags: "" or such as "x:".
+    prefix: str
+    # By column, from 1.
+    cells: dict[int, re.Match[str]]
+
+    @property
+    def used(self) -> list[int]:
+        """The columns that have more than a format."""
+        return [column for column, cell in self.cells.items() if cell[2]]
+
+    def place_of(self, column: int) -> int:
+        """Where in the XML a cell of this column belongs."""
+        later = (cell.start() for other, cell in self.cells.items() if other >= column)
+        return next(later, self.xml.rindex("<"))
 
 
-def read_rows(book: ZipFile, part: str) -> Iterator[SheetRow]:
-    """The rows of a sheet; or the table of shared strings, as rows of one cell."""
-    reader, unfinished = _Reader(), 0
-    with book.open(part) as stream:
-        while block := stream.read(65_536):
-            reader.parser.Parse(block)
-            unfinished = 0 if reader.rows else unfinished + len(block)
-            if unfinished > LONGEST_ROW:
-                raise UserError(f"a row of the workbook is over {LONGEST_ROW:,} bytes long")
-            yield from reader.rows
-            reader.rows.clear()
-    reader.parser.Parse(b"", True)
-    yield from reader.rows
+def rows_in(tokens: Iterable[str]) -> Iterator[SheetRow]:
+    number = 0
+    for xml in tokens:
+        if not (opening := _ROW.match(xml)):
+            yield SheetRow(0, xml, "", {})
+            continue
+        number, cells, last = int(opening[2] or number + 1), {}, 0
+        for cell in _CELL.finditer(xml):
+            column = column_index_from_string(cell[1]) if cell[1] else last + 1
+            if not last < column <= LAST_COLUMN:
+                raise ValueError(f"the cells of row {number} are out of order")
+            cells[column], last = cell, column
+        yield SheetRow(number, xml, opening[1], cells)
 
 
-def new_parser() -> expat.XMLParserType:
-    def refuse(*_: object) -> None:
-        raise ValueError("it defines XML entities")  # which could unfold past every limit
-
-    parser = expat.ParserCreate("utf-8")
-    parser.StartDoctypeDeclHandler = refuse
-    return parser
-
-
-class _Reader:
-    def __init__(self) -> None:
-        self.rows: list[SheetRow] = []
-        self.row = SheetRow(0, "")
-        self.cell: Cell | None = None
-        self.in_text = False
-        self.parser = new_parser()
-        self.parser.buffer_text = True
-        self.parser.StartElementHandler = self.start
-        self.parser.EndElementHandler = self.end
-        self.parser.CharacterDataHandler = self.text
-
-    def start(self, name: str, attributes: dict[str, str]) -> None:
-        prefix, colon, tag = name.rpartition(":")
-        if tag in ("row", "si"):
-            number = int(attributes.get("r") or self.row.number + 1)
-            self.row = SheetRow(number, prefix + colon, self.parser.CurrentByteIndex)
-        if tag in ("c", "si"):
-            cells, letters = self.row.cells, attributes.get("r", "").rstrip("0123456789")
-            following = cells[-1].column + 1 if cells else 1
-            column = column_index_from_string(letters) if letters else following
-            if not following <= column <= LAST_COLUMN:
-                raise ValueError(f"the cells of row {self.row.number} are out of order")
-            kind, style = attributes.get("t") or "n", int(attributes.get("s") or 0)
-            self.cell = Cell(column, self.parser.CurrentByteIndex, kind, style)
-            cells.append(self.cell)
-        elif tag == "rPh":  # a guide to pronunciation, after the text
-            self.cell = None
-        elif self.cell:
-            if tag == "is":  # an inline string, which a <v> may repeat before it or after
-                self.cell.kind, self.cell.value = "inlineStr", ""
-            self.cell.used, self.in_text = True, tag in ("v", "t")
-
-    def text(self, text: str) -> None:
-        if self.cell and self.in_text:
-            self.cell.value += text
-
-    def end(self, name: str) -> None:
-        tag, self.in_text = name.rpartition(":")[2], False
-        if tag in ("row", "si", "is"):
-            self.cell = None
-        if tag in ("row", "si"):
-            self.row.end = self.parser.CurrentByteIndex
-            self.rows.append(self.row)
+def parsed(xml: str) -> Element:
+    """A cell or a shared string, without namespaces: its prefix is declared outside it."""
+    element = fromstring(_PREFIXED.sub(lambda tag: tag[1], xml))
+    for inner in element.iter():
+        inner.tag = inner.tag.rpartition("}")[2]
+    return element
