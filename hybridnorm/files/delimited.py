@@ -23,7 +23,7 @@ def is_table(start: str) -> bool:
             continue  # prose is full of commas, so only a header makes it a table
         rows = rows[top or 0 :]
         divided = sum(len(row) > 1 for row in rows)
-        if rows and header.filled(rows[header.likely_header(rows)]) > 1:
+        if rows and header.filled(rows[header.first_row(rows)]) > 1:
             needed = 0.9 if top is None else 0.5
             if divided > needed * len(rows) and (len(rows) > 1 or separator == "\t"):
                 return True

@@ -13,6 +13,7 @@ Rows = list[list[str]]
 _TOP_ROWS = 100  # how far down a header is looked for
 _LONGEST_TITLE = 3  # lines, above a table of one column
 _LONGEST_NOTES = 10  # lines
+_KEY = re.compile("[^a-z].*[ :]")  # "Export type", "Format:"
 # A column by its place, alone or as `unclear` offers it: "2", "2: pls call me".
 _NUMBER = re.compile(r"(\d+)(?:: .*)?", re.DOTALL)
 
@@ -40,7 +41,7 @@ def find_layout(rows: Rows, wanted: Sequence[str]) -> Layout | None:
     numbers = [found[1] for found in map(_NUMBER.fullmatch, wanted) if found]
     if not numbers or len(numbers) < len(wanted):
         return named
-    if named and named.has_text and top == likely_header(rows) and not _has_message(rows, top):
+    if named and named.has_text and top == first_row(rows) and not _has_message(rows, top):
         return named  # pandas names columns 0, 1, 2
     top = find_header(rows, ())
     if top is None:
@@ -52,7 +53,7 @@ def find_layout(rows: Rows, wanted: Sequence[str]) -> Layout | None:
 
 def unclear(tables: Sequence[Rows], wanted: Sequence[str]) -> UserError:
     """The error for tables without the messages, which offers their columns to choose from."""
-    tops = [(rows, likely_header(rows)) for rows in tables if any(map(filled, rows))]
+    tops = [(rows, first_row(rows)) for rows in tables if any(map(filled, rows))]
     # Chosen by name, the first message of a table without a header would be taken for one.
     by_number = all(_is_data(rows, top) or _has_message(rows, top) for rows, top in tops)
     offered = []
@@ -66,50 +67,50 @@ def unclear(tables: Sequence[Rows], wanted: Sequence[str]) -> UserError:
 
 
 def find_header(rows: Rows, wanted: Sequence[str]) -> int | None:
-    """The index of the first row that names a column of messages, and is no title, note or data."""
-    above: Rows = []
+    """The index of the table's first row, if that names a column of messages."""
+    top = first_row(rows, wanted)
+    if not rows or not columns.named(rows[top], wanted):
+        return None
+    # "sms" may also be a value, as in a column of channels.
+    return None if not wanted and _is_data(rows, top) and _has_message(rows, top) else top
+
+
+def first_row(rows: Rows, wanted: Sequence[str] = ()) -> int:
+    """The index of the row that opens the table, under any titles and notes."""
+    widths = [max((n for n, c in enumerate(row, 1) if c.strip()), default=0) for row in rows]
+    usual, top = max(multimode(filter(None, widths)), default=1), None
     for i, cells in enumerate(rows[:_TOP_ROWS]):
-        found = columns.named(cells, wanted)
-        if not found or _is_title(rows, i, found[0], wanted):
-            above.append(cells)
-        elif not _is_note(rows, i, found[0], wanted):
-            # "sms" may also be a value, as in a column of channels.
-            under = any(filled(row) >= max(filled(cells), 2) for row in above)
-            under = under or (filled(cells) == 1 and sum(map(filled, above)) > _LONGEST_TITLE)
-            if under:
-                is_value = _is_data(rows, i) or not (wanted or _opens_table(rows, i))
-            else:
-                name, values = _columns(rows, i)[found[0]]
-                is_alike = name in values or _is_number(cells[0])
-                is_value = is_alike and not wanted and _has_message(rows, i)
-            if not is_value:
-                return i
-            above.append(cells)
-    return None
+        # A title may be the very word "Messages", but it stands above wider rows.
+        is_title = filled(cells) == 1 and max(widths[i:]) > widths[i]
+        if is_title or (widths[i] < usual and not columns.named(cells, wanted)):
+            continue
+        if top is None or _displaces(rows, i, top, wanted):
+            top = i
+    return top or 0
 
 
-def _is_title(rows: Rows, i: int, place: int, wanted: Sequence[str]) -> bool:
-    """A title may be the very word "Messages", but it stands above wider rows or the header."""
-    below = _below(rows, i) if filled(rows[i]) == 1 else []
-    is_above_header = any(columns.named(row, wanted) for row in below[:1])
-    return is_above_header or any(filled(row[place + 1 :]) for row in below)
-
-
-def _is_note(rows: Rows, i: int, place: int, wanted: Sequence[str]) -> bool:
-    """Whether the row, like `Export type,Messages`, has the real header soon after it."""
-    has_key = place == 1 and filled(rows[i]) == 2 and re.search("[ :]", rows[i][0].strip())
-    for j in range(i + 1, min(i + _LONGEST_NOTES, len(rows))):
-        named = columns.named(rows[j], wanted)
-        # No one sign tells a header from a row of data, so it takes two.
-        signs = [named, filled(rows[j]) > filled(rows[i]), _opens_table(rows, j)]
-        signs.append(has_key and (place in named or _heads_numbers(rows, j)))
-        if sum(map(bool, signs)) >= 2 and rows[j] != rows[i] and not _is_data(rows, j):
-            return not _heads_numbers(rows, i)
-    return False
-
-
-def _opens_table(rows: Rows, i: int) -> bool:
-    return not filled(rows[i - 1]) or _heads_numbers(rows, i)
+def _displaces(rows: Rows, i: int, top: int, wanted: Sequence[str]) -> bool:
+    """Whether row `i` is the real header, and row `top` a note such as `Export type,Messages`."""
+    is_named, was_named = (bool(columns.named(rows[n], wanted)) for n in (i, top))
+    is_find, is_wider = is_named and not was_named, filled(rows[i]) > filled(rows[top])
+    if is_find and is_wider:
+        return True
+    if not (is_find or i < top + _LONGEST_NOTES) or rows[i] == rows[top] or _is_data(rows, i):
+        return False
+    if filled(rows[top]) == 1:
+        lines = sum(map(filled, rows[top:i]))
+        return is_named and lines <= (1 if was_named else _LONGEST_TITLE)
+    heads_numbers = _heads_numbers(rows, i)
+    has_key = filled(rows[top]) == 2 and bool(_KEY.match(rows[top][0].strip()))
+    # No one sign tells a header from a row of data, so it takes two.
+    signs = (
+        is_named,
+        is_find and bool(wanted),
+        is_wider,
+        heads_numbers or not filled(rows[i - 1]),
+        has_key and (is_named or heads_numbers),
+    )
+    return sum(signs) >= 2 and not (was_named and _heads_numbers(rows, top))
 
 
 def _heads_numbers(rows: Rows, i: int) -> bool:
@@ -140,23 +141,11 @@ def _has_message(rows: Rows, i: int) -> bool:
 
 def _columns(rows: Rows, i: int) -> list[tuple[str, list[str]]]:
     """Each cell of a row, with the filled cells under it. Joined files repeat their header."""
-    below = [row for row in _below(rows, i) if row != rows[i]]
+    below = [row for row in rows[i + 1 :] if row != rows[i]]
     return [
         (cell, [row[n] for row in below if n < len(row) and row[n].strip()])
         for n, cell in enumerate(rows[i])
     ]
-
-
-def _below(rows: Rows, i: int) -> Rows:
-    return list(filter(filled, rows[i + 1 :]))
-
-
-def likely_header(rows: Rows) -> int:
-    """Where no name is known: the index of the first row that is as wide as most, and no note."""
-    widths = list(map(width, rows))
-    usual = max(multimode(filter(None, widths)), default=1)
-    wide = (i for i, row_width in enumerate(widths) if row_width >= usual)
-    return next((i for i in wide if not _is_note(rows, i, 1, ())), 0)
 
 
 def samples(names: Sequence[str], rows: Rows) -> list[columns.ColumnSample]:
@@ -169,8 +158,3 @@ def samples(names: Sequence[str], rows: Rows) -> list[columns.ColumnSample]:
 
 def filled(cells: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
-
-
-def width(cells: Sequence[str]) -> int:
-    """The number of cells up to the last that holds anything."""
-    return max((i + 1 for i, cell in enumerate(cells) if cell.strip()), default=0)
