@@ -1,34 +1,30 @@
-"""The pipeline component. The Doc keeps the text as it was typed."""
+"""The spaCy component "hybridnorm", which importing this registers. The Doc keeps its text."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, Self
 
-from spacy import Config
-from spacy.language import Language
-from spacy.tokens import Doc
-from spacy.util import filter_spans, minibatch
-
-from hybridnorm.errors import UserError
-from hybridnorm.integrations.spacy.lists import Lists, as_options, read_lists
-from hybridnorm.normalizer import Normalizer
+from hybridnorm import arguments
+from hybridnorm.errors import UserError, import_extra
+from hybridnorm.languages import LANGUAGES
+from hybridnorm.normalizer import AUTO, Normalizer
+from hybridnorm.phrasebook.entries import EntriesByLanguage, Entry
 from hybridnorm.text.edits import Result, splice
+
+spacy = import_extra("spacy", "spacy")
+
+from spacy.language import Language  # noqa: E402
+from spacy.tokens import Doc  # noqa: E402
 
 Doc.set_extension("normalized", default=None, force=True)
 
-_DEFAULTS: dict[str, Any] = {
-    "lang": None,
-    "style": None,
-    "threshold": None,
-    "model": None,
-    "keep": [],
-    "keep_patterns": [],
-    "phrases": None,
-    "vocabulary": None,
-}
+_UNSET = ("lang", "style", "threshold", "model", "phrases", "vocabulary")
+_DEFAULTS: dict[str, Any] = {**dict.fromkeys(_UNSET), "keep": [], "keep_patterns": []}
 _SAVED = "lists.json"
 
 
@@ -52,44 +48,47 @@ class Component:
         vocabulary: list[str] | str | None,
     ) -> None:
         self.nlp, self.name = nlp, name
-        if lang is None:
-            lang = Normalizer(model=model).lang if model else str(nlp.lang)
+        lang = lang or (None if model else str(nlp.lang))
         options = {"lang": lang, "style": style, "threshold": threshold, "model": model}
         self._options: dict[str, Any] = {k: v for k, v in options.items() if v is not None}
-        self._config = {
-            "keep": keep,
-            "keep_patterns": keep_patterns,
-            "phrases": phrases,
-            "vocabulary": vocabulary,
-        }
-        self._lists: Lists | None = None
-        self._normalizer: Normalizer | None = None
+        self._lang = Normalizer(**self._options).lang
+        self._kept = {"keep": keep, "keep_patterns": [_pattern(p).pattern for p in keep_patterns]}
+        self._phrases, self._vocabulary = phrases, vocabulary
+        # Plain JSON with no path in it, as a saved pipeline carries it.
+        self._lists: dict[str, Any] = {}
         # The config of a saved pipeline may name files that are gone, and `from_disk` is about to
         # bring what they held. In any other pipeline, the first text raises the error again.
         with suppress(UserError, OSError):
-            self._lists = read_lists(self._config, lang, model)
-        if self._lists is not None:
-            self._use(self._lists)
+            self._lists = self._read_lists()
 
-    @property
+    def _read_lists(self) -> dict[str, Any]:
+        phrases, model = self._phrases, self._options.get("model")
+        if isinstance(phrases, list):
+            phrases = [_entry(pair) for pair in phrases]
+        trained = [Normalizer(model=model).lang] if model else []
+        codes = [*LANGUAGES, *trained] if self._lang == AUTO else [self._lang]
+        return self._kept | {
+            "phrases": {code: arguments.entries(phrases, code) for code in codes},
+            "vocabulary": arguments.terms(self._vocabulary, self._lang),
+        }
+
+    @cached_property
     def normalizer(self) -> Normalizer:
-        return self._normalizer or self._use(self._current_lists())
-
-    def _current_lists(self) -> Lists:
-        lang, model = self._options["lang"], self._options.get("model")
-        return self._lists or read_lists(self._config, lang, model)
-
-    def _use(self, lists: Lists) -> Normalizer:
-        self._normalizer = Normalizer(**self._options, **as_options(lists))
-        self._lists = lists
-        return self._normalizer
+        lists = self._lists or self._read_lists()
+        phrases = {code: list(map(Entry._make, rows)) for code, rows in lists["phrases"].items()}
+        return Normalizer(
+            **self._options,
+            keep=[*lists["keep"], *map(_pattern, lists["keep_patterns"])],
+            phrases=EntriesByLanguage(phrases),
+            vocabulary=lists["vocabulary"],
+        )
 
     def __call__(self, doc: Doc) -> Doc:
         self._annotate([doc])
         return doc
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        for batch in spacy.util.minibatch(docs, batch_size):
             self._annotate(batch)
             yield from batch
 
@@ -111,13 +110,12 @@ class Component:
                 _add_entities(doc, normalized, result)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        _check_config_can_hold(self._config["phrases"])
-        return json.dumps(self._current_lists()).encode()
+        _check_config_can_hold(self._phrases)
+        return json.dumps(self._lists or self._read_lists()).encode()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        lists = json.loads(data)
-        if lists != json.loads(json.dumps(self._lists)):  # a long list is slow to index again
-            self._use(lists)
+        self._lists = json.loads(data)
+        vars(self).pop("normalizer", None)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -130,12 +128,25 @@ class Component:
         return self.from_bytes(saved.read_bytes()) if saved.exists() else self
 
 
+def _entry(pair: Any) -> Entry:
+    if not isinstance(pair, list | tuple) or len(pair) != 2:
+        raise TypeError(f"each of the phrases must be a pair of strings, not {pair!r}")
+    return Entry(pair[0], pair[1], "")
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise UserError(f"keep_patterns: {text!r} is not a regular expression: {error}") from error
+
+
 def _check_config_can_hold(phrases: object) -> None:
     """spaCy writes a mapping as lines of `key = value`, and cannot read every key back."""
     if not isinstance(phrases, dict):
         return
     try:
-        Config().from_str(Config({"phrases": phrases}).to_str())
+        spacy.Config().from_str(spacy.Config({"phrases": phrases}).to_str())
     except ValueError as error:
         raise UserError(
             "spaCy could not load these phrases again, because of a mark such as : or = in one; "
@@ -165,4 +176,4 @@ def _add_entities(doc: Doc, normalized: Doc, result: Result) -> None:
             span.id = entity.id
             found.append(span)
     if found:
-        doc.ents = filter_spans([*found, *doc.ents])
+        doc.ents = spacy.util.filter_spans([*found, *doc.ents])
