@@ -35,7 +35,7 @@ FLOOR = 1e-6
 _USUAL_LEAD, _TRAINED_LEAD = 4, 3
 # A column is a model's language if it gives its commonest words this share of their own score.
 _COMMONEST, _SAME_LANGUAGE = 200, 0.7
-_MOST_CACHED = 30_000
+_MOST_CACHED = 20_000
 # The script of the table's words. A language that has another is told by that alone.
 LATIN = "LATIN"
 _NOT_LATIN = re.compile(r"[^\W\0-\u024f]")
@@ -77,7 +77,9 @@ class Detector:
         # A row of scores is packed in one integer: Python adds those faster than numpy adds rows.
         self._layout = Struct(f"<{len(self._priors)}H")
         self._start = int.from_bytes(self._layout.pack(*self._priors), "little")
-        self._chunk_scores = lru_cache(_MOST_CACHED)(lambda c: sum(map(self._scores, _words_in(c))))
+        remember = lru_cache(_MOST_CACHED)
+        word_scores = remember(self._scores)
+        self._chunk_scores = remember(lambda chunk: sum(map(word_scores, _words_in(chunk))))
 
     def detect(self, text: str, usual: Collection[str | None] = ()) -> str | None:
         """The code of the message's language, or None if it is none of ours.
@@ -114,8 +116,10 @@ class Detector:
         """What the word says for each column, packed."""
         if word not in self._rows and word not in self._ranks:
             word = _STRETCH.sub(r"\1", word)
-        keys = [word] if word in self._rows else filter(self._rows.get, affixes(word))
-        scores = sum(int.from_bytes(self._table[self._rows[key]].data, "little") for key in keys)
+        scores = 0
+        for key in [word] if word in self._rows else affixes(word):
+            if key in self._rows:
+                scores += int.from_bytes(self._table[self._rows[key]].tobytes(), "little")
         if not self._ranks:
             return scores
         *others, _ = self._unpacked(scores)
@@ -174,8 +178,9 @@ def _chunks(text: str) -> list[str]:
 
 def _words_in(chunk: str) -> list[str]:
     bare = chunk.rstrip(".,!?")
-    found = [bare] if bare.isalpha() else _WORD.findall(_NOT_LANGUAGE.sub(" ", bare))
-    return [fold(word) for word in found if not word.isdigit()]
+    if bare.isalpha():
+        return [fold(bare)]
+    return [fold(w) for w in _WORD.findall(_NOT_LANGUAGE.sub(" ", bare)) if not w.isdigit()]
 
 
 def affixes(word: str) -> list[str]:
