@@ -108,6 +108,12 @@ def test_equals_signs_in_entries(load):
     assert load("=)=smile\nemc = E=mc2\ncx=customer\n", "t.txt") == entries
     assert load("=),smile\nemc,E=mc2\ncx,customer\n") == entries
     assert load("emc\tE=mc2\n") == entries[1:2]
+    assert load("=),smile\n") == entries[:1]
+
+
+@pytest.mark.parametrize("text", ["# key=value\ncx,customer\n", "# a, b\n# c, d\ncx=customer\n"])
+def test_comments_do_not_decide_whether_equals_signs_divide(load, text):
+    assert load(text) == ENTRIES[:1]
 
 
 @pytest.fixture

@@ -25,15 +25,14 @@ def usual_separator(path: Path) -> str:
 
 
 def sniff_separator(
-    path: Path, start: str, find_header: Callable[[list[list[str]]], Sequence[str]], also: str = ""
+    path: Path, start: str, find_header: Callable[[list[list[str]]], Sequence[str]]
 ) -> str:
     """The separator that gives the widest header or, failing that, divides the most rows.
 
     `start` is the start of the file's text. `find_header` returns the header among rows, or [].
-    `also` holds further separators to try.
     """
     scores = {}
-    for separator in dict.fromkeys(also + usual_separator(path) + SEPARATORS):
+    for separator in dict.fromkeys(usual_separator(path) + SEPARATORS):
         rows = top_rows(start, separator)
         divided = sum(any(map(str.strip, cells[1:])) for cells in rows)
         scores[separator] = (len(find_header(rows)), divided)

@@ -19,26 +19,15 @@ _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 Rows = Iterator[tuple[int, list[str]]]
 
 
-def read_rows(
-    path: Path, lang: str | None, is_header: Callable[[list[str]], bool], also: str = ""
-) -> Rows:
-    """The rows that hold anything, without their empty last cells. `also="="` allows KEY=value."""
+def read_rows(path: Path, lang: str | None, is_header: Callable[[list[str]], bool]) -> Rows:
+    """The rows that hold anything, without their empty last cells."""
     text = read_text(path, lang)
 
     def find_header(rows: list[list[str]]) -> list[str]:
         top = islice(filter(None, map(_trimmed, rows)), TOP)
         return next(filter(is_header, top), [])
 
-    separator = sniff_separator(path, text[:100_000], find_header, also)
-    return _key_value_rows(text) if separator == "=" else _rows(path, text, separator)
-
-
-def _key_value_rows(text: str) -> Rows:
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
-        # An equals sign that starts a line belongs to the key: `=)=smile`.
-        cells = line.split(" = ") if " = " in line else re.split("(?<=.)=", line)
-        if cells := _trimmed(cells):
-            yield number, [re.sub(r'^"([^"]*)"$', r"\1", cell) for cell in cells]
+    return _rows(path, text, sniff_separator(path, text[:100_000], find_header))
 
 
 def _rows(path: Path, text: str, separator: str) -> Rows:

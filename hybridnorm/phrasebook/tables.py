@@ -9,7 +9,9 @@ from hybridnorm.errors import UserError
 from hybridnorm.io.delimited import format_row, unescape_formula
 from hybridnorm.io.headers import header_key, is_named
 from hybridnorm.io.rows import TOP, Rows, read_rows
+from hybridnorm.io.text import read_text
 from hybridnorm.phrasebook.entries import USES, Entry, PlacedEntry, make_entry
+from hybridnorm.phrasebook.key_value import is_key_value, key_value_rows
 from hybridnorm.phrasebook.workbook import NotText, read_sheets
 
 LARGEST_TABLE = 20_000_000
@@ -49,7 +51,9 @@ def scan_table(path: Path, lang: str) -> Iterator[PlacedEntry]:
         raise UserError(f"{path} is over the {LARGEST_TABLE // 10**6} MB that a table may have")
     if path.suffix.lower() == ".xlsx":
         return _scan_workbook(path, lang)
-    return _scan(read_rows(path, lang, _is_header, also="="), f"{path}, line", lang)
+    text = read_text(path, lang)
+    rows = key_value_rows(text) if is_key_value(path, text) else read_rows(path, lang, _is_header)
+    return _scan(rows, f"{path}, line", lang)
 
 
 def _scan_workbook(path: Path, lang: str) -> Iterator[PlacedEntry]:
