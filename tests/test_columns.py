@@ -189,6 +189,13 @@ def test_notes_above_the_header(tmp_path, name, note, table):
 
 
 @in_both_formats
+@pytest.mark.parametrize("notes", ["Rows,2\n" * 30, "Report for,May,2024\nMessages\n\n"])
+def test_a_header_with_a_year_under_long_notes(tmp_path, name, notes):
+    source = save_rows(tmp_path / name, f"{notes}from,text,2024,to\nAl,pls call,3,Bo\nBo,thx,4,Al")
+    assert list(read_messages(source)) == ["pls call", "thx"]
+
+
+@in_both_formats
 @pytest.mark.parametrize("table", ["id,from,Details\n1,Al,pls call", "id,Details\n1,pls call"])
 def test_a_note_is_no_header_where_the_real_one_has_no_usual_name(tmp_path, name, table):
     source = save_rows(tmp_path / name, f"Export type,Messages\n{table}")

@@ -94,6 +94,13 @@ def test_a_name_that_is_always_in_lower_case_is_listed_if_it_is_frequent():
     assert "sleepwel" in terms_of([frame.format("sleepwel") for frame in frames])
 
 
+def test_a_frequent_typo_of_a_commoner_name_is_left_out():
+    texts = [
+        f"is my {word} card {n} lost" for n, word in enumerate(["Zelquo"] * 8 + ["zelqou"] * 3)
+    ]
+    assert {"Zelquo", "zelqou"} & terms_of(texts) == {"Zelquo"}
+
+
 def test_reads_a_table_without_a_header_from_its_first_row():
     terms = terms_of("I use Zelquo\tpay_online\nmy pillow is flat\tbad_item\n", name="in.tsv")
     assert {"Zelquo", "pillow"} <= terms

@@ -169,6 +169,9 @@ def test_rich_text_escapes_and_formula_lookalikes(source):
         '<x:c t="inlineStr"><x:is><x:t>pls</x:t></x:is><x:v>pls</x:v></x:c>',
         '<x:c t="inlineStr"><x:v>pls</x:v></x:c>',
         '<x:c t="inlineStr" s="" r=""><x:is><x:t>pls</x:t></x:is></x:c>',
+        '<x:c t="inlineStr"><x:is><x:t><![CDATA[pls]]></x:t></x:is></x:c>',
+        "\n <x:c t='inlineStr' r='A2'>\n  <x:is>\n <x:t>p&#108;s</x:t>\n </x:is>\n </x:c >\n",
+        f'<c xmlns="{MAIN}" t="str"><f>A9</f><v>pls</v></c><x:c s="0"/><x:c></x:c>',
     ],
 )
 def test_cells_as_other_programs_write_them(source, cell):
@@ -197,6 +200,17 @@ def test_parts_under_other_names(source, old, new, in_links):
         for name, xml in parts.items():
             book.writestr(name.replace(old, new), xml.replace(old, new) if in_links else xml)
     assert list(read_messages(convert(source), "text_normalized")) == ["please"]
+
+
+def test_parts_with_a_byte_order_mark_and_empty_rows(source):
+    rows = f"<x:row/>\r\n{shared(1)}\r\n<x:row></x:row>{shared(2)}"
+    save_xml(source, rows, "<si/>\n<si><t>text</t></si>\n<si><t>pls</t></si>")
+    with ZipFile(source) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    with ZipFile(source, "w") as book:
+        for name, xml in parts.items():
+            book.writestr(name, "\ufeff".encode() + xml)
+    assert openpyxl.load_workbook(convert(source)).active["B4"].value == "please"
 
 
 def test_missing_column_lists_the_others(source):

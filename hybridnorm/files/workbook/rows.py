@@ -15,7 +15,7 @@ PREFIX = r"(?:\w+:)?"
 _OPENING = rf"<{PREFIX}(?:row|si)\b"
 # A row, a shared string, or a run of other tags that is long enough for every column's width.
 TOKEN = re.compile(
-    rf"{_OPENING}[^>]*?(?:/>|>.*?</{PREFIX}(?:row|si)\s*>)|(?:(?!{_OPENING}).[^<]*){{1,50000}}",
+    rf"{_OPENING}[^>]*?(?:/>|>.*?</{PREFIX}(?:row|si)\s*>)\s*|(?:(?!{_OPENING}).[^<]*){{1,50000}}",
     re.DOTALL,
 )
 _PREFIXED = re.compile(r"(</?)\w+:")
