@@ -141,6 +141,7 @@ def test_senders_and_code_are_no_unknown_words(tmp_path, name):
     assert [word[:3] for word in tally.words()] == [("zqxjv", 1, "unknown")]
 
 
-def test_messages_in_other_languages_are_counted(cli):
+@pytest.mark.parametrize("options", ["", "--edits edits.csv"])
+def test_messages_in_other_languages_are_counted(cli, options):
     Path("log.csv").write_text("text\npls call me\nпривет как дела\n\n12\n", "utf-8")
-    assert "Left 1 in a language that" in cli("file log.csv -o out.csv --lang auto")
+    assert "Left 1 in a language that" in cli(f"file log.csv -o out.csv --lang auto {options}")

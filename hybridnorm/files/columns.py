@@ -37,7 +37,7 @@ class ColumnSample(NamedTuple):
     labels: bool
 
 
-def sample(name: str, values: Sequence[str]) -> ColumnSample:
+def sample(name: str, values: Sequence[str] = ()) -> ColumnSample:
     texts = [value.strip() for value in values if value.strip()]
     words = list(map(count_words, texts))
     repeats = 0 < len(set(texts)) <= min(len(texts) / 2, 10)
@@ -81,11 +81,6 @@ def matching(names: Sequence[str], column: str) -> list[int]:
     )
 
 
-def choose(names: Sequence[str], column: str) -> int:
-    """The one column that the user means."""
-    return select([sample(name, ()) for name in names], [column])[0]
-
-
 def select(samples: Sequence[ColumnSample], wanted: Sequence[str]) -> list[int]:
     """The columns that the user named or, without a name, the one that holds the messages."""
     if not wanted:
@@ -113,14 +108,11 @@ def _guess(samples: Sequence[ColumnSample]) -> int:
     if len(usual) > 1:
         raise _several(usual)
     (best,) = usual
-    rivals = [s for s in samples if _outweighs(s, best)]
-    if rivals:
+    if rivals := [s for s in samples if _outweighs(s, best)]:
         candidates = _candidates([*rivals, best])
-        raise UnclearColumn(
-            f"the column {best.name.strip()!r} holds little or no text: "
-            f"say which holds the messages ({_listed(candidates)})",
-            candidates,
-        )
+        problem = f"the column {best.name.strip()!r} holds little or no text"
+        question = f"say which holds the messages ({_listed(candidates)})"
+        raise UnclearColumn(f"{problem}: {question}", candidates)
     return samples.index(best)
 
 

@@ -7,15 +7,16 @@ from itertools import islice, tee
 from pathlib import Path
 
 from hybridnorm.batches import Stored
-from hybridnorm.conversations import Detected, languages_of
+from hybridnorm.conversations import Detected, languages_in, languages_of
+from hybridnorm.engine.loading import installed_languages
 from hybridnorm.errors import UserError
-from hybridnorm.files import spans
 from hybridnorm.files.counts import Counts
 from hybridnorm.files.formats import check_suffixes, open_document
 from hybridnorm.files.reading import Document, Job, Passage
 from hybridnorm.files.tally import Tally
 from hybridnorm.io.delimited import new_table
 from hybridnorm.io.output import check_outputs, whole_file
+from hybridnorm.languages import LANGUAGES
 from hybridnorm.normalizer import AUTO, LONGEST_MESSAGE, Normalizer
 from hybridnorm.text.edits import Result
 
@@ -115,26 +116,26 @@ def _run(
     counts = job.counts
     is_auto = normalizer.lang == AUTO
     ahead, behind = tee(_detected(normalizer, document.passages) if is_auto else document.passages)
-    # Explaining takes longer, but only it tells the language.
-    explains = listeners or is_auto
-    answers = (normalizer.explain_all if explains else normalizer.pipe)(Stored(_text, ahead), jobs)
+    foreign = {None, *LANGUAGES}.difference(installed_languages())
+    answers = (normalizer.explain_all if listeners else normalizer.pipe)(Stored(_text, ahead), jobs)
     for done, (answer, passage) in enumerate(zip(answers, behind, strict=True)):
         if progress and done % 500 == 0:
             progress(document.share())
-        if isinstance(answer, str) and passage.spans:
-            is_same = answer == passage.text
-            answer = Result(answer, [], []) if is_same else normalizer.explain(passage.text)
+        typed = passage.text
+        if isinstance(answer, str) and passage.spans:  # only the edits tell where a change lies
+            answer = Result(answer, [], []) if answer == typed else normalizer.explain(typed)
         if isinstance(answer, str):
             text, spelt = answer, passage.spell(answer)
         else:
-            result, parts = spans.confine(answer, passage.text, passage.spans)
+            result, parts = passage.confine(answer)
             text, spelt = result.text, passage.spell(*parts)
-            counts.foreign += bool(explains and result.lang is None and text.strip())
             for listener in listeners:
                 listener(passage, result)
-        if passage.text.strip():
+        if typed.strip():
             passage.column.messages += 1
-            passage.column.changed += text != passage.text
+            passage.column.changed += text != typed
+            if is_auto and text == typed:
+                counts.foreign += foreign.issuperset(languages_in(typed, normalizer.detector))
         yield passage, passage.before + spelt + passage.after
     counts.messages = sum(column.messages for column in counts.columns)
     counts.changed = sum(column.changed for column in counts.columns)

@@ -1,15 +1,17 @@
 """What a reader is given, and what it hands to the driver."""
 
-import re
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from hybridnorm.files import columns
 from hybridnorm.files.counts import ColumnCounts, Counts
-from hybridnorm.files.spans import Span, spans_of
+from hybridnorm.text.edits import Result, apply
+
+Span = tuple[int, int]
 
 
 @dataclass
@@ -52,6 +54,27 @@ class Passage(NamedTuple):
     # The sender's name, in a chat.
     sender: str = ""
 
+    def confine(self, result: Result) -> tuple[Result, list[str]]:
+        """The result without what lies outside the spans, and each span's new text.
+
+        The message was read whole, for its context, but no edit may cross a tag or touch a link.
+        """
+        if not self.spans:
+            return result, [result.text]
+        edits, parts, waiting = [], [], deque(result.edits)
+        for start, end in self.spans:
+            own = []
+            while waiting and waiting[0].end <= end:
+                if (edit := waiting.popleft()).start >= start:
+                    edits.append(edit)
+                    own.append(edit._replace(start=edit.start - start, end=edit.end - start))
+            parts.append(apply(self.text[start:end], own))
+        free = " ".join(self.text[start:end] for start, end in self.spans)
+        doubts = [doubt for doubt in result.doubts if doubt.original in free]
+        unknown = [word for word in result.unknown if word in free]
+        text = apply(self.text, edits)
+        return result._replace(text=text, edits=edits, doubts=doubts, unknown=unknown), parts
+
 
 class Document(NamedTuple):
     """An open file."""
@@ -63,11 +86,9 @@ class Document(NamedTuple):
     write: Callable[[Iterator[tuple[Passage, str]], BinaryIO], None]
 
 
-def marked_up(
-    before: str, typed: str, row: int, column: ColumnCounts, markup: re.Pattern[str]
-) -> Passage:
-    """A message in which whatever `markup`, a pattern of one group, matches stays as typed."""
-    return in_parts(before, markup.split(typed), row, column)
+def spans_of(texts: Sequence[str]) -> list[Span]:
+    """Where each text lies when all are joined."""
+    return list(pairwise(accumulate(map(len, texts), initial=0)))
 
 
 def in_parts(before: str, parts: list[str], row: int, column: ColumnCounts) -> Passage:

@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import TextIO
 
 from hybridnorm.errors import UserError
-from hybridnorm.files.reading import Job, Passage, marked_up
+from hybridnorm.files.reading import Job, Passage, in_parts
 from hybridnorm.io.streams import LONGEST_ROW, read_lines
 from hybridnorm.text.speakers import DATED_STAMP, NOTICE, SENDER
 
@@ -41,7 +41,7 @@ def read(job: Job, stream: TextIO) -> Iterator[Passage]:
             yield Passage(entry)
             continue
         typed = entry[sender.end() :].rstrip("\r\n")
-        piece = marked_up(entry[: sender.end()], typed, line, column, _NOT_TYPED)
+        piece = in_parts(sender[0], _NOT_TYPED.split(typed), line, column)
         yield piece._replace(after=entry[sender.end() + len(typed) :], sender=sender[1].strip(" :"))
 
 

@@ -20,7 +20,8 @@ def normalize_column(
     The normalizer travels as its options and phrases; each worker process loads the model once.
     """
     normalize = (normalizer or Normalizer()).normalize
-    name = frame.columns[columns.choose(frame.columns, column)]
+    (place,) = columns.select(list(map(columns.sample, frame.columns)), [column])
+    name = frame.columns[place]
     # Without Arrow, workers need neither pyarrow nor pandas.
     function = udf(lambda text: text and normalize(text), "string", useArrow=False)
     messages = frame["`" + name.replace("`", "``") + "`"]  # a bare dot would mean a nested field

@@ -1,6 +1,6 @@
 """Matching the header of a table against the names that we look for."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 
 def header_key(cell: str) -> str:
@@ -12,7 +12,3 @@ def is_named(cell: str, names: Collection[str]) -> bool:
     """Whether the cell is one of these header keys, or its plural."""
     key = header_key(cell)
     return key in names or key.removesuffix("s") in names
-
-
-def columns_named(cells: Sequence[str], names: Collection[str]) -> list[int]:
-    return [i for i, cell in enumerate(cells) if is_named(cell, names)]

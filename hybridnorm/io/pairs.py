@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybridnorm.errors import UserError
-from hybridnorm.io.headers import columns_named
+from hybridnorm.io.headers import is_named
 from hybridnorm.io.rows import read_rows
 from hybridnorm.io.text import read_text
 
@@ -66,7 +66,7 @@ def _not_a_pair(path: Path, line: int) -> UserError:
 
 
 def _columns(cells: list[str]) -> list[list[int]]:
-    return [columns_named(cells, names) for names in _NAMES]
+    return [[i for i, cell in enumerate(cells) if is_named(cell, names)] for names in _NAMES]
 
 
 def _is_header(cells: list[str]) -> bool:

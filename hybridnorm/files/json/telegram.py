@@ -10,8 +10,7 @@ from typing import TextIO
 from hybridnorm.files import columns
 from hybridnorm.files.counts import ColumnCounts
 from hybridnorm.files.json.strings import Path, Token, read_strings, respelt
-from hybridnorm.files.reading import Job, Passage
-from hybridnorm.files.spans import spans_of
+from hybridnorm.files.reading import Job, Passage, spans_of
 
 # The other kinds of piece are links, mentions, hashtags, commands, code and the like.
 _PROSE = {"plain", "bold", "italic", "underline", "strikethrough", "spoiler", "blockquote"}
