@@ -27,7 +27,8 @@ SAFE = 0.98
 # A shorter word may be anyone's code or initials, whatever a list says.
 _NO_CODE = 5
 _STAGES = {DIRECT: "direct", LISTED: "suggestion"}
-# The roles of a word that may be a piece of one that was broken apart: wait ing.
+# The roles of a word that may be a piece of one that was broken apart (wait ing), unless the
+# rules list it.
 _PIECES = (LISTED, OPEN)
 
 
@@ -76,7 +77,7 @@ class Cascade:
                 changes.append(Change(i, i + 1, word.replacement, _STAGES[role], SAFE))
             elif role == OPEN and word.readings:
                 questions.append(Question(context, i, i + 1, word))
-            if role in _PIECES:
+            if role in _PIECES and word.key not in self._rules.direct:
                 self._ask_about_joins(context, i, questions)
         if self.vocabulary:
             questions += self._split_terms(message, words, taken)
@@ -86,7 +87,8 @@ class Cascade:
         message, start, words = context
         n = i - start
         # An open word before this one has already asked about the two.
-        is_asked = not n or words[n - 1].role in _PIECES
+        before = words[n - 1]
+        is_asked = not n or (before.role in _PIECES and before.key not in self._rules.direct)
         for left in range(n if is_asked else n - 1, min(n + 1, len(words) - 1)):
             pair = words[left].key, words[left + 1].key
             if joins.joined(*pair, self.model) and message.gaps[start + left + 1] == " ":

@@ -29,7 +29,9 @@ class Gates(NamedTuple):
     fit: Mapping[str, float] = {}
 
     def is_worth_a_search(self, token: str, key: str, lexicon: Lexicon) -> bool:
-        return not self.search or weighed(self.search, search_signs(token, key, lexicon)) > 0
+        if not (self.search and is_plain(key)):
+            return True
+        return weighed(self.search, search_signs(token, key, lexicon)) > 0
 
     def bars(self, analysis: Analysis, bigrams: Bigrams) -> list[int]:
         """For each reading, how much stronger than the word's own its two pairs must be."""
@@ -43,11 +45,13 @@ def weighed(weights: Mapping[str, float], signs: Signs) -> float:
     return sum([weights.get(name, 0) * value for name, value in signs.items()])
 
 
+def is_plain(key: str) -> bool:
+    """Only letters, and none stretched. Other words are too few for the search gate to learn."""
+    return key.isalpha() and unstretched(key)[0] == key
+
+
 def search_signs(token: str, key: str, lexicon: Lexicon) -> Signs:
-    """What tells a typo from a name, for a word that training never met."""
-    if not key.isalpha() or unstretched(key)[0] != key:
-        kind = "stretched" if key.isalpha() else "apostrophe" if "'" in key else "mixed"
-        return {"always": 1, kind: 1}
+    """What tells a typo from a name, for a plain word that training never met."""
     near = search.symspell(key, lexicon, 1)
     rarity = splits.NO_SPLIT if near else splits.rarity(key, lexicon.targets)
     is_name, is_long = not token.islower(), len(key) >= _LONG

@@ -23,7 +23,7 @@ def keeps_promises(message: Message, change: Change, model: Model) -> bool:
         typed = phrase_key(message.text[slice(*message.span(first, stop))])
     if model.rules.is_obscene(reading):
         return False
-    if first and typed in model.rules.units and _is_number(tokens[first - 1]):
+    if first and _is_unit(typed, tokens[first - 1], model):
         return False
     if reading[-1] == "'" and language.elisions:
         following = bare(fold(tokens[stop]))[:1] if stop < len(tokens) else ""
@@ -95,8 +95,12 @@ def _is_labelled(typed: str, text: str, model: Model) -> bool:
     return text in model.labels.counts.get(typed, ()) and text not in typed
 
 
-def _is_number(token: str) -> bool:
-    return token[-1].isnumeric() and token.lstrip("$£€")[0].isnumeric()
+def _is_unit(typed: str, before: str, model: Model) -> bool:
+    """After a whole number a lone letter may be a word (at 5 u can), but not after a fraction."""
+    if not (before[-1].isnumeric() and before.lstrip("$£€")[0].isnumeric()):
+        return False
+    is_fraction = not before[-1].isdigit() or before.startswith("0.")
+    return typed in model.rules.units or (is_fraction and len(typed) == 1)
 
 
 def _digits(text: str) -> str:

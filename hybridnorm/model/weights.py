@@ -5,6 +5,8 @@ from hybridnorm.model.bigrams import CLASSES, TOPICS
 # The groups of features of a reading, in order; the log of its prior comes after them.
 WORD_WIDTH, READING_WIDTH, PAIR_WIDTH = 32, 14, 41
 WIDTH = WORD_WIDTH + READING_WIDTH + PAIR_WIDTH + 1
+# The places of three features that are 0 or 1, which say what kind of reading it is.
+FLAGS = {"as_typed": WORD_WIDTH + READING_WIDTH, "term": WIDTH - 6, "confusion": WIDTH - 5}
 # How a reading goes with the word before it and the word after.
 BIGRAM_WIDTH = 12
 

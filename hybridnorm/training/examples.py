@@ -16,10 +16,12 @@ from hybridnorm.engine.network import Batch
 from hybridnorm.engine.ranker import Context, Question, Ranker, reading_slots
 from hybridnorm.engine.words import OPEN, Word, read_as
 from hybridnorm.model import Model
+from hybridnorm.model.weights import FLAGS
 from hybridnorm.text.changes import Change
 from hybridnorm.text.tokens import fold
-from hybridnorm.training.fit import Examples
+from hybridnorm.training.fit import Examples, oversampled
 from hybridnorm.training.labelled import Labelled
+from hybridnorm.training.recipe import Recipe
 
 Tags = tuple[str, ...]
 _CHUNK = 2000
@@ -125,15 +127,12 @@ def _looks_like_name(question: Question) -> bool:
 
 
 def _kept(sample: Sample, question: Question, model: Model) -> Tags:
+    token, key = question.context.message.tokens[question.first], question.word.key
     if sample.term:
-        return (
-            ("kept_near_term", "kept_person")
-            if question.first in sample.marked
-            else ("kept_near_term",)
-        )
+        kind = "word" if question.word.is_standard else "unknown" if token.islower() else "name"
+        return (f"kept_{kind}_near_term",)
     if not model.has_rules:
         return ()
-    token, key = question.context.message.tokens[question.first], question.word.key
     rule = model.rules.get(key)
     is_confusable = key in model.rules.confusions and not model.language.homophones
     if is_confusable and not (rule and rule.readings) and question.first not in sample.marked:
@@ -157,7 +156,7 @@ def _is_meant(sample: Sample, question: Question, model: Model) -> bool:
     if token.istitle() and not message.starts_sentence(question.first):
         return True
     is_valid = token.isdigit() or question.word.is_standard
-    return labels == keys and (is_valid or not model.language.spaced)
+    return labels == keys and (is_valid or model.language.loose_dictionary)
 
 
 def prior_examples(
@@ -178,7 +177,7 @@ def prior_examples(
     features[:, -1] = 0
     sizes, nothing = np.array(list(map(len, each))) // ranker.reading_type.itemsize, np.zeros(0)
     batch = Batch(features, nothing, nothing, nothing, sizes)
-    return Examples(batch, nothing, np.array(answers), np.array(damped))
+    return Examples(batch, nothing, np.array(answers), np.array(damped), np.zeros(len(features), "f4"))
 
 
 class Described(NamedTuple):
@@ -188,12 +187,16 @@ class Described(NamedTuple):
     keys: list[str]
     tags: list[Tags]
 
-    def weighed(self, weights: Mapping[str, float], damping: float) -> Examples:
-        of_tags = {tags: weight_of(tags, weights) for tags in set(self.tags)}
+    def weighed(self, settings: Recipe) -> Examples:
+        of_tags = {tags: weight_of(tags, settings["weights"]) for tags in set(self.tags)}
         frequency = Counter(self.keys)
         excess = np.array([max(frequency[key] / 100, 1) for key in self.keys])
         each = np.array([of_tags[tags] for tags in self.tags])
-        return self.examples._replace(weights=each / excess**damping)
+        examples = self.examples._replace(weights=each / excess ** settings["damping"])
+        factors = np.ones(len(examples.batch.shares))
+        for name, factor in settings["oversampling"].items():
+            factors[examples.batch.shares[:, FLAGS[name]] > 0] *= factor
+        return oversampled(examples, factors)
 
 
 def described(found: list[Answered], ranker: Ranker, model: Model) -> Described:
@@ -211,5 +214,5 @@ def described(found: list[Answered], ranker: Ranker, model: Model) -> Described:
         parts.append([array.astype(kind) for array, kind in zip(arrays, compact, strict=True)])
     *columns, slots = map(np.concatenate, zip(*parts, strict=True))
     answers = np.array([each.answer for each in found])
-    examples = Examples(Batch(*columns), slots, answers, np.ones(len(found)))
+    examples = Examples(Batch(*columns), slots, answers, np.ones(len(found)), np.zeros(0))
     return Described(examples, [q.word.key for q in questions], [each.tags for each in found])

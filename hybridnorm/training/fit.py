@@ -27,6 +27,8 @@ class Examples(NamedTuple):
     # For each question: the place of its right reading, and how much it counts.
     answers: np.ndarray
     weights: np.ndarray
+    # For each reading, what is added to its score while the network is fitted.
+    offsets: np.ndarray
 
 
 class Settings(NamedTuple):
@@ -43,6 +45,13 @@ class Settings(NamedTuple):
     # How often an example of weight 1 is drawn, and the most steps that this may come to.
     passes: int = 22
     most_steps: int = 9_000
+
+
+def oversampled(examples: Examples, factors: np.ndarray) -> Examples:
+    """Draw an example more often by the factor of its right reading, and offset the scores to
+    match. The chances that are learned stay the same, but a rare answer is learned as well."""
+    weights = examples.weights * factors[_starts(examples.batch.sizes) + examples.answers]
+    return examples._replace(weights=weights, offsets=np.log(factors).astype(np.float32))
 
 
 def fit(examples: Examples, settings: Settings) -> Arrays:
@@ -77,7 +86,8 @@ def _fit_one(examples: Examples, targets: np.ndarray, settings: Settings, seed: 
     for step, drawn in enumerate(tqdm(draws, "fitting", disable=None, leave=False)):
         batch, slots, rows = _selected(examples, drawn, starts)
         batch, slots = _as_input(batch, slots, scalings, settings.dropout, random)
-        adam.step(_gradients(net, batch, slots, targets[rows]), _RATE * rate_share(step, steps))
+        gradients = _gradients(net, batch, slots, targets[rows], examples.offsets[rows])
+        adam.step(gradients, _RATE * rate_share(step, steps))
     # Fold the scaling into the first layer, so that run time feeds it plain features.
     for name, (mean, scale) in scalings.items():
         net[name] *= scale[:, None]
@@ -179,14 +189,14 @@ def _predict(net: Arrays, examples: Examples) -> np.ndarray:
     for questions in np.array_split(np.arange(len(sizes)), len(sizes) // _BATCH + 1):
         batch, slots, _ = _selected(examples, questions, starts)
         scores.append(_layers(net, batch, slots)[-1])
-    return _probabilities(np.concatenate(scores), sizes)
+    return _probabilities(np.concatenate(scores) + examples.offsets, sizes)
 
 
-def _gradients(net: Arrays, batch: Batch, reading_slots: np.ndarray, targets: np.ndarray) -> Arrays:
+def _gradients(net: Arrays, batch: Batch, reading_slots: np.ndarray, targets: np.ndarray, offsets: np.ndarray) -> Arrays:
     """Of the mean cross-entropy."""
     first, second, scores = _layers(net, batch, reading_slots)
     sizes = batch.sizes
-    d_scores = (_probabilities(scores, sizes) - targets) / len(sizes)
+    d_scores = (_probabilities(scores + offsets, sizes) - targets) / len(sizes)
     # Denormal numbers would slow every product that follows.
     d_scores[np.abs(d_scores) < 1e-9] = 0
     d_second = np.outer(d_scores, net["w3"]) * (second > 0)

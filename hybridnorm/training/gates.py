@@ -7,7 +7,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from hybridnorm.engine.cascade import Cascade
-from hybridnorm.engine.gates import Signs, fit_signs, search_signs, weighed
+from hybridnorm.engine.gates import Signs, fit_signs, is_plain, search_signs, weighed
 from hybridnorm.text.tokens import fold
 from hybridnorm.training.examples import Answered, Sample
 
@@ -23,7 +23,8 @@ def search_evidence(samples: Iterable[Sample], cascade: Cascade) -> Evidence:
     lexicon, mendable = cascade.model.lexicon, {}
     for (message, keys, labels), *_ in samples:
         for token, key, label in zip(message.tokens, keys, labels, strict=True):
-            if not label or any(lexicon.get(key)[1:]) or not cascade.analyser().is_open(key):
+            is_unseen = not any(lexicon.get(key)[1:])
+            if not (label and is_unseen and is_plain(key) and cascade.analyser().is_open(key)):
                 continue
             if label == key or label in map(fold, cascade.words[token].readings):
                 mendable[token] = label != key

@@ -38,7 +38,7 @@ class Lessons(NamedTuple):
 
 def fit_ranker(questions: Described, recipe: Recipe) -> Arrays:
     settings = recipe["ranker"]
-    weighed = questions.weighed(settings["weights"], settings["damping"])
+    weighed = questions.weighed(settings)
     ranker = fit(weighed, Settings(**settings["network"]))
     return (
         distil(ranker, weighed, Settings(**settings["student"])) if settings["student"] else ranker

@@ -100,7 +100,8 @@ def _from_parts(
     if language.clitics:
         found += affixes.with_clitics(forms, language.clitics, known, usual)
     if language.elisions:
-        found += affixes.elided(short, language.elisions, known, usual)
+        for form in (short, lexicon.accented(short)):
+            found += affixes.elided(form, language.elisions, known, usual)
     if language.informal_prefixes:
         formal = affixes.formal(forms[-1], language)
         found += (text for text in formal if lexicon.get(text).standard)

@@ -111,7 +111,7 @@ def _trusted(line: Line, is_clean: bool, model: Model) -> Line:
                 len(model.labels.counts.get(key, ())) > 1 and key not in model.rules.confusions
             )
             doubtful = is_odd or is_mixed or bool(rule and rule.readings)
-        elif is_odd and model.language.spaced and len(key) > 1:
+        elif is_odd and not model.language.loose_dictionary and len(key) > 1:
             is_rare = (
                 not lexeme.standard and lexeme.zipf < _WIDELY_USED and message.tokens[i].islower()
             )

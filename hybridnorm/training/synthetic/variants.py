@@ -74,7 +74,8 @@ def acronyms(model: Model) -> list[tuple[str, str]]:
     """The forms that usually stand for a whole phrase, each with its reading."""
     found = []
     for key, rule in model.rules.direct.items():
-        if rule.use in ("safe", "usual") and key.isalpha():
+        # A short one that needs its context may as well be some other acronym.
+        if rule.readings and key.isalpha() and (rule.use in ("safe", "usual") or len(key) > 3):
             reading = fold(rule.readings[0])
             if " " in reading and len(key) < len(reading) / 2.5:
                 found.append((key, reading))
