@@ -32,8 +32,9 @@ from rapidfuzz.distance import OSA, JaroWinkler, Levenshtein
 from sklearn.ensemble import RandomForestRegressor
 
 from hybridnorm import Normalizer
+from hybridnorm.engine import Engine
+from hybridnorm.engine.analysis import as_typed
 from hybridnorm.engine.candidates.search import symspell
-from hybridnorm.engine.cascade import Cascade
 from hybridnorm.engine.features import parts_of
 from hybridnorm.engine.loading import load_engine
 from hybridnorm.evaluation import evaluate
@@ -55,16 +56,15 @@ README = Path(__file__).with_name("README.md")
 Guess = Callable[[str], list[tuple[float, str]]]
 
 
-class PlainCascade(Cascade):
+class PlainCascade(Engine):
     """The papers' common frame: tables, then the dictionary, then the best guess for the rest."""
 
     def __init__(self, lang: str, guess: Guess, least: float, tables: dict[str, str]) -> None:
-        ours = load_engine(lang).cascade
-        super().__init__(ours.analyses, ours.ranker)
+        super().__init__(load_engine(lang).cascade)
         self._guess, self._least = guess, least
         self._table = PhraseTable.of(tables, self.model.language.spaced)
 
-    def run(self, messages, overrides, threshold) -> list[list[Change]]:
+    def run(self, messages) -> list[list[Change]]:
         return [self._changes(message) for message in messages]
 
     def _changes(self, message: Message) -> list[Change]:
@@ -88,7 +88,7 @@ class Method(Normalizer):
     def __init__(self, lang: str, guess: Guess, least: float, tables: dict[str, str]) -> None:
         super().__init__(lang)
         self._guess, self.least, self._tables = guess, least, tables
-        self._translator(lang).cascade = PlainCascade(lang, guess, least, tables)
+        self._engines[lang] = PlainCascade(lang, guess, least, tables)
 
     def readings(self, key: str) -> list[str]:
         listed = [fold(self._tables.get(key, key))]
@@ -99,7 +99,7 @@ class Method(Normalizer):
 @cache
 def is_unknown(key: str, lang: str) -> bool:
     """Names, rare words, numbers and codes all count as known, which favours the methods."""
-    analyser = load_engine(lang).analyser()
+    analyser = load_engine(lang).cascade.analyser()
     listed = analyser.lexicon.get(key).standard
     return is_plain(key, analyser.language) and not listed and analyser.is_open(key)
 
@@ -184,7 +184,7 @@ def cascade(corpora: Path, kept: Path) -> None:
 def forest(corpora: Path, kept: Path) -> None:
     """Van der Goot: a spell checker's and the embeddings' candidates, in a random forest."""
     engine, space = load_engine("en"), corpus_space("en", corpora, kept)
-    model, analyser = engine.model, engine.analyser()
+    model, analyser = engine.model, engine.cascade.analyser()
 
     @cache
     def candidates(key: str) -> tuple[list[str], list[tuple]]:
@@ -216,12 +216,12 @@ def forest(corpora: Path, kept: Path) -> None:
         texts, rows = candidates(fold(word.word))
         ids = [model.lexicon.get(text).id for text in texts]
         left, right = (
-            engine.cascade.analyses.as_typed(fold(side[0])).first if side else EDGE
+            as_typed(fold(side[0]), model).first if side else EDGE
             for side in (word.before.split()[-1:], word.after.split()[:1])
         )
-        associate = model.bigrams.associate
-        pairs = [associate(left, each)[:4] + associate(each, right)[:4] for each in ids]
-        return texts, np.hstack([np.reshape(rows, (-1, 11)), np.reshape(pairs, (-1, 8))])
+        pairs = np.array([(left, each, each, right) for each in ids], int).reshape(-1, 2)
+        counts = model.bigrams.associate(pairs)[:, :4]
+        return texts, np.hstack([np.reshape(rows, (-1, 11)), counts.reshape(-1, 8)])
 
     test = wrong_words("en", labelled(corpora, "en", "lexnorm12.test.norm"))
     asked = list(map(describe, test))
@@ -307,7 +307,7 @@ def bilingual_space(corpora: Path, model: Model) -> Space:
 def french(corpora: Path, kept: Path) -> None:
     """Ghoshal and Rao: character translation, and embeddings of both texts in one space."""
     model, space = load_engine("fr").model, corpus_space("fr", corpora, kept)
-    analyser, bilingual = load_engine("fr").analyser(), bilingual_space(corpora, model)
+    analyser, bilingual = load_engine("fr").cascade.analyser(), bilingual_space(corpora, model)
     known = {*model.lexicon.targets, *model.labels.normal_forms}
 
     @cache

@@ -14,6 +14,7 @@ import click
 
 from hybridnorm import Normalizer
 from hybridnorm.engine.loading import load_engine
+from hybridnorm.text.tokens import fold
 from hybridnorm.training.corpus import lines_for, read_lines
 from hybridnorm.training.synthetic.lines import is_well_spelt
 
@@ -52,17 +53,21 @@ def mended(normalizer, cases):
     """The percentage of the slips that get the word that was meant."""
     results = normalizer.explain_all([text for text, _, _ in cases])
     return 100 * mean(
-        any(e.start == start and e.replacement.lower().replace("’", "'") == meant for e in r.edits)
+        any(e.start == start and fold(e.replacement) == meant for e in r.edits)
         for r, (_, start, meant) in zip(results, cases, strict=True)
     )
 
 
 def changed(normalizer, lines, confusions, listing):
-    """Edits of one word of a set into another, per 10,000 words. A few of them are right."""
+    """Edits of one word of a set into another, per 10,000 words. Some of them are right.
+
+    A missing apostrophe (its, cant) is left out: it is a real slip in nearly every such line.
+    """
     count = 0
     for line, result in zip(lines, normalizer.explain_all(lines), strict=True):
         for edit in result.edits:
-            if edit.replacement.lower() in confusions.get(edit.original.lower(), ()):
+            typed, meant = fold(edit.original), fold(edit.replacement)
+            if meant in confusions.get(typed, ()) and meant.replace("'", "") != typed:
                 count += 1
                 if listing:
                     before, after = line[: edit.start][-35:], line[edit.end :][:35]

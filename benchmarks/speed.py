@@ -71,14 +71,17 @@ def wall(*command):
     return time.perf_counter() - start
 
 
-def write_baseline_table(corpora, folder):
-    """Each word's commonest label in the English token files."""
-    from hybridnorm.io.pairs import read_pairs
+def write_baseline_table(corpora, folder, pattern="*.train.norm"):
+    """Each word's commonest label in these English files: by default, the token files."""
+    from hybridnorm import Normalizer
+    from hybridnorm.training.labelled import read_messages
 
     counts = defaultdict(Counter)
-    for path in corpora.glob("en/labelled/*.train.norm"):
-        for raw, normal in (row for rows in read_pairs(path).messages for row in rows):
-            counts[raw.lower()][normal.lower()] += 1
+    for path in sorted(corpora.glob(f"en/labelled/{pattern}")):
+        for message in read_messages(path, Normalizer().tokenizer):
+            for i, key in enumerate(message.keys):
+                if label := message.label(i, i + 1):
+                    counts[key][label] += 1
     table = folder / "table.json"
     table.write_text(json.dumps({raw: max(c, key=c.get) for raw, c in counts.items()}))
     return table
@@ -109,11 +112,14 @@ class Bench:
         messages = (rows for path in paths for rows in read_pairs(path).messages)
         return [" ".join(raw for raw, _ in rows) for rows in messages]
 
-    def messages(self):
+    def texts(self):
         texts = {name: self.unseen("en", name)[:MESSAGES] for name in ("sms", "tweets", "chat")}
         texts["dev and test files"] = self.labelled()
         texts["all four"] = [line for lines in texts.values() for line in lines[:1300]]
-        for name, lines in texts.items():
+        return texts
+
+    def messages(self):
+        for name, lines in self.texts().items():
             path, words = self.write("messages", lines)
             systems = ("baseline", self.table), ({}, 1), ({"method": "pipe"}, 1)
             # In turns, since the machine's pace drifts from one minute to the next.
