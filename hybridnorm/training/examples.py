@@ -177,7 +177,9 @@ def prior_examples(
     features[:, -1] = 0
     sizes, nothing = np.array(list(map(len, each))) // ranker.reading_type.itemsize, np.zeros(0)
     batch = Batch(features, nothing, nothing, nothing, sizes)
-    return Examples(batch, nothing, np.array(answers), np.array(damped), np.zeros(len(features), "f4"))
+    return Examples(
+        batch, nothing, np.array(answers), np.array(damped), np.zeros(len(features), "f4")
+    )
 
 
 class Described(NamedTuple):

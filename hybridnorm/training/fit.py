@@ -192,7 +192,9 @@ def _predict(net: Arrays, examples: Examples) -> np.ndarray:
     return _probabilities(np.concatenate(scores) + examples.offsets, sizes)
 
 
-def _gradients(net: Arrays, batch: Batch, reading_slots: np.ndarray, targets: np.ndarray, offsets: np.ndarray) -> Arrays:
+def _gradients(
+    net: Arrays, batch: Batch, reading_slots: np.ndarray, targets: np.ndarray, offsets: np.ndarray
+) -> Arrays:
     """Of the mean cross-entropy."""
     first, second, scores = _layers(net, batch, reading_slots)
     sizes = batch.sizes
