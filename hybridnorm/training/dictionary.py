@@ -1,6 +1,7 @@
 """Outside word lists: which words are standard, and how frequent in this and other languages."""
 
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Iterable
@@ -40,14 +41,17 @@ def is_installed(language: Language) -> bool:
     return bool(shutil.which("hunspell")) and (_HUNSPELL / f"{language.dictionary}.dic").exists()
 
 
-def hunspell_files(name: str) -> str:
-    """The path, without its ending, of a dictionary that a user names: nl_NL, or a .dic file."""
+def hunspell_files(name: str, language: Language) -> list[Path]:
+    """The two files of a dictionary that a user names: nl_NL, or the path of either."""
     stem = name.removesuffix(".dic").removesuffix(".aff")
+    if not language.spaced:
+        raise UserError(f"{language.name} is cut into words by its own dictionary, and no other")
     if not shutil.which("hunspell"):
         raise UserError("--dictionary needs the hunspell program, which is not on PATH")
     for path in (Path(stem).resolve(), _HUNSPELL / stem):
-        if all(Path(f"{path}.{ending}").is_file() for ending in ("dic", "aff")):
-            return str(path)
+        files = [Path(f"{path}.dic"), Path(f"{path}.aff")]
+        if all(map(Path.is_file, files)):
+            return files
     raise UserError(
         f"no Hunspell dictionary {name}: expected {stem}.dic and .aff, here or in {_HUNSPELL}"
     )
@@ -116,15 +120,7 @@ def standard_words(language: Language, seen: Iterable[str]) -> dict[str, int]:
         zipf, words = frequencies(language, None), _pythainlp("corpus").thai_words()
         listed = sorted(filter(is_word, words))
         return {word: STANDARD if zipf.get(word, 0) >= _EVERYDAY else RARE for word in listed}
-    if not language.dictionary:
-        return {}
-    # The dictionary's own stems hold the words that are too rare for any corpus.
-    lines = read_lines(_HUNSPELL / f"{language.dictionary}.dic")
-    seen = [*seen, *filter(str.isalpha, (fold(line.partition("/")[0]) for line in lines))]
-    words = sorted({word for word in seen if not any(map(str.isdigit, word))})
-    common = _hunspell(language.dictionary, words)
-    names = _hunspell(language.dictionary, [word.title() for word in words if word not in common])
-    return names | common
+    return _hunspell(_HUNSPELL / language.dictionary, seen) if language.dictionary else {}
 
 
 def obscure_words(language: Language) -> list[str]:
@@ -147,17 +143,36 @@ def _scowl() -> dict[str, int]:
     return found
 
 
-def _hunspell(name: str, words: list[str]) -> dict[str, int]:
-    done = subprocess.run(
-        ["hunspell", "-d", name, "-i", "utf-8", "-L"],
-        input="\n".join(words) + "\n",
-        capture_output=True,
-        encoding="utf-8",
-        env={"PATH": os.environ["PATH"], "LC_ALL": "C.UTF-8"},
-        check=True,
-    )
-    wrong = set(done.stdout.split())
-    return {word: STANDARD if word.islower() else RARE for word in words if word not in wrong}
+def _hunspell(path: Path, seen: Iterable[str]) -> dict[str, int]:
+    stated = re.search(rb"\bSET[ \t]+(?:microsoft-)?([\w-]+)", Path(f"{path}.aff").read_bytes())
+    encoding = stated[1].decode().replace("TIS620-2533", "tis620") if stated else "latin-1"
+    try:
+        entries = Path(f"{path}.dic").read_bytes().decode(encoding, "replace")
+    except LookupError as error:
+        raise UserError(f"{path}.aff names an unknown encoding, {encoding}") from error
+    # The dictionary's own stems hold the words that are too rare for any corpus.
+    stems = (fold(re.split("[/\t]", line)[0].strip()) for line in entries.splitlines())
+    words = {word for word in (*seen, *filter(str.isalpha, stems)) if not re.search(r"\d", word)}
+
+    def accepted(asked: Iterable[str]) -> list[str]:
+        # Hunspell passes any word that its encoding cannot spell.
+        asked = sorted(w for w in asked if w.encode(encoding, "ignore").decode(encoding) == w)
+        done = subprocess.run(
+            ["hunspell", "-d", f"./{path.name}", "-i", "utf-8", "-L"],
+            input="\n".join(asked) + "\n",
+            capture_output=True,
+            encoding="utf-8",
+            cwd=path.parent,  # it would read a comma in the path as a list
+            env={"PATH": os.environ["PATH"], "LC_ALL": "C.UTF-8"},
+        )
+        wrong = set(done.stdout.split())
+        return [word for word in asked if word not in wrong and not done.returncode]
+
+    common = accepted(words)
+    if not any(map(str.isalpha, common)):
+        raise UserError(f"hunspell finds no word in {path}.dic")
+    names = accepted(word.title() for word in words.difference(common))
+    return {word: STANDARD if word.islower() else RARE for word in (*names, *common)}
 
 
 def _pythainlp(module: str) -> ModuleType:

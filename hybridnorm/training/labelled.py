@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybridnorm.io.pairs import read_pairs
-from hybridnorm.text.spelling import bare
 from hybridnorm.text.tokens import Message, Tokenizer, fold, is_word, join, phrase_key
 from hybridnorm.training.align import Aligner
 from hybridnorm.training.unspaced import Row, labels_by_letters, regrouped
@@ -55,10 +54,8 @@ def shared_words(messages: Iterable[tuple[str, Iterable[str | None]]], least: in
 
 
 def _takes_its_mark(raw: str, label: str) -> bool:
-    """Whether it ends in the stop of an abbreviation, or in an apostrophe typed for an accent."""
-    if raw.endswith("'"):
-        return bare(raw) == bare(label) != label and "'" not in label
-    return raw.endswith(".") and "." not in label
+    """Whether it ends in a stop or an apostrophe that its label has no use for: prof., puo'."""
+    return raw[-1] in ".'" and raw[-1] not in label
 
 
 def read_messages(path: Path, tokenizer: Tokenizer) -> list[Labelled]:

@@ -15,7 +15,7 @@ from hybridnorm.model.folder import write_arrays, write_json
 from hybridnorm.model.lexicon import RARE, STANDARD, UNKNOWN, Lexeme
 from hybridnorm.text import sound
 from hybridnorm.text.segment import Segmenter
-from hybridnorm.text.spelling import substituted, trigrams, unstretched
+from hybridnorm.text.spelling import bare, substituted, trigrams, unstretched
 from hybridnorm.text.tokens import Tokenizer, fold, is_word
 from hybridnorm.training import dictionary, embeddings
 from hybridnorm.training.bigrams import OWN_CLASS, count_bigrams, vocabulary_size
@@ -27,6 +27,8 @@ from hybridnorm.training.word_lists import WordLabel, with_label
 _MOST_TARGETS = 60_000
 # Ten times the Zipf frequency below which a word is not proposed: a standard one, any other.
 _LEAST_STANDARD, _LEAST_OTHER = 18, 33
+# How much commoner, on that scale, an accented spelling must be to count as the only right one.
+_MORE_USUAL = 5
 
 
 def corpus_statistics(language: Language, corpora: Path | None, cache: Path) -> tuple[Corpus, dict]:
@@ -163,13 +165,19 @@ def _targets(lexemes: dict[str, Lexeme], language: Language, extra: dict[str, in
     """The words that may be proposed, commonest first."""
     # The words that rules/ adds, products among them. A rare name is added only to be kept.
     added = {fold(word) for word, level in extra.items() if level == STANDARD or word.islower()}
+    # In a language that has no frequency list, every standard word will do.
+    least = _LEAST_STANDARD if any(lexeme.zipf for lexeme in lexemes.values()) else 0
+    # Frequency lists also hold words as they are typed without their accents: todavia.
+    commonest_last = sorted(lexemes.values(), key=lambda x: x.zipf)
+    accented = {bare(x.word): x.zipf for x in commonest_last if not x.word.isascii()}
 
     def is_target(lexeme: Lexeme) -> bool:
         if not language.dictionary:
             is_spelt = lexeme.word.replace("'", "").isalpha()
+            is_spelt &= accented.get(bare(lexeme.word), 0) < lexeme.zipf + _MORE_USUAL
             return lexeme.word in extra or (lexeme.zipf > 0 and is_spelt)
         if lexeme.standard == STANDARD:
-            return lexeme.zipf >= _LEAST_STANDARD or lexeme.id > 0 or lexeme.word in added
+            return lexeme.zipf >= least or lexeme.id > 0 or lexeme.word in added
         common = lexeme.zipf >= _LEAST_OTHER or lexeme.clean > 10 or lexeme.word in added
         common |= language.loose_dictionary and lexeme.id > 0
         return lexeme.standard == RARE and common and len(lexeme.word) > 2

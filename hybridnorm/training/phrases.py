@@ -2,9 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby
-
-from nltk.translate.phrase_based import phrase_extraction
+from itertools import takewhile
 
 from hybridnorm.text.phrases import LONGEST_PHRASE
 from hybridnorm.training.labelled import Labelled
@@ -29,17 +27,7 @@ def _phrases(message: Labelled) -> Iterator[tuple[str, str]]:
         seam = following is not None and following[:1] in ("", " ")
         return labels[i] is not None and (labels[i] != keys[i] or seam)
 
-    for changed, group in groupby(range(len(keys)), is_changed):
-        if not changed:
-            continue
-        run = list(group)[: 3 * LONGEST_PHRASE]
-        # One target a label; the later tokens of a merge point at the label before them.
-        targets, alignment = 0, []
-        for n, i in enumerate(run):
-            targets += bool(labels[i]) or not n
-            alignment.append((n, targets - 1))
-        source = " ".join(keys[i] for i in run)
-        for (start, stop), *_ in phrase_extraction(source, "x " * targets, alignment):
-            first, last = run[0] + start, run[0] + stop
-            if stop - start <= LONGEST_PHRASE and (label := message.label(first, last)):
-                yield message.key(first, last), label
+    for first in range(len(keys)):
+        for last in takewhile(is_changed, range(first, min(first + LONGEST_PHRASE, len(keys)))):
+            if label := message.label(first, last + 1):
+                yield message.key(first, last + 1), label

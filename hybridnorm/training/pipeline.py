@@ -137,15 +137,16 @@ def _study(run: Run, recipe: Recipe, draft: Path, cache: Path, report: Report, o
 
 def _draft_lexicon(run: Run, draft: Path, cache: Path, report: Report) -> None:
     language = language_of(run.lang)
-    if run.dictionary:
-        language = language._replace(dictionary=dictionary.hunspell_files(run.dictionary))
+    named = dictionary.hunspell_files(run.dictionary, language) if run.dictionary else []
+    if named:
+        language = language._replace(dictionary=str(named[0].with_suffix("")))
     elif not dictionary.is_installed(language):
         report(f"The dictionary {language.dictionary} is not installed; using word frequencies")
         language = language._replace(dictionary="")
     source = read_rules(run.rules, run.lang) if run.rules else {}
     extra, labels = _extra_words(run.labelled, language, source), read_word_labels(run.rules)
     build = partial(build_lexicon, language, run.corpora, extra, labels, cache)
-    sources = language, state_of(run.corpora), extra, labels
+    sources = language, state_of(run.corpora, *named), extra, labels
     shutil.copytree(cached(cache, "lexicon", sources, build), draft)
     if run.rules:
         files.write_json(draft, "rules", source)
