@@ -11,10 +11,12 @@ import numpy as np
 
 from hybridnorm.model import folder as files
 from hybridnorm.model import weights
+from hybridnorm.model.bigrams import TOPICS
 from hybridnorm.model.derived import derive
 from hybridnorm.model.folder import FORMAT, Arrays, Manifest
 from hybridnorm.model.rules import read_rules, rules_checksum
 from hybridnorm.paths import RULES
+from hybridnorm.text.shapes import SHAPES
 
 # For each format, the widths of the groups of features: of the word, the reading and the pair.
 _WIDTHS = {1: (24, 14, 30), 2: (32, 14, 37)}
@@ -102,11 +104,16 @@ def _ranker(old: Arrays, format: int) -> Arrays:
         named[name] = named[name] / 100  # now in percent
     nothing = np.zeros_like(situation[0])
     rows = [named.get(name, nothing) for name in weights.SITUATION[: -len(as_typed)]]
+    embeddings = _padded(old["embeddings"], weights.EMBEDDINGS)
+    for block in ("topic before", "topic after", "topic nearby"):
+        # Beyond the ends of a message, the topic was that of a space.
+        by_shape = embeddings[weights.FIRST_ROW[block] + TOPICS :]
+        by_shape[SHAPES["edge"]] = by_shape[SHAPES["other"]]
     return old | {
         "w1": _widened(reading, format),
         "w_bigrams": bigrams,
         "w_situation": np.concatenate([rows, as_typed]),
-        "embeddings": _padded(old["embeddings"], weights.EMBEDDINGS),
+        "embeddings": embeddings,
     }
 
 
