@@ -144,6 +144,8 @@ REFUSED = [
     (".csv", "to,kind,note\nAl,sms,pls\n", None, "'to', 'kind', 'note'"),
     (".csv", "id,kind,note\n1,sms,pls\n", "sms", "'id', 'kind', 'note'"),
     (".csv", "id;note\n1;a, b, c, d\n2;e\n", None, "'id', 'note'"),
+    (".csv", ",kind,note\n0,sms,pls\n1,mail,thx\n", None, "'kind', 'note'"),
+    (".csv", ",kind,note\nAl,mail,thx\nBo,sms,pls\n", None, "'kind', 'note'"),
     (".csv", ",note\n0,pls\n", None, "has: 'note'"),
     (".csv", "pls come\nok\n", None, "say which column"),
     (".csv", "text,message\na,b\n", None, "more than one column"),

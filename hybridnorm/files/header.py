@@ -92,8 +92,9 @@ def first_row(rows: Rows, wanted: Sequence[str] = ()) -> int:
 def _displaces(rows: Rows, i: int, top: int, wanted: Sequence[str]) -> bool:
     """Whether row `i` is the real header, and row `top` a note such as `Export type,Messages`."""
     is_named, was_named = (bool(columns.named(rows[n], wanted)) for n in (i, top))
-    is_find, is_wider = is_named and not was_named, filled(rows[i]) > filled(rows[top])
-    if is_find and is_wider:
+    is_find = is_named and not was_named
+    is_wider = filled(rows[i]) > max(map(filled, rows[top:i]))
+    if is_find and is_wider and not _is_number(rows[i][0]):
         return True
     if not (is_find or i < top + _LONGEST_NOTES) or rows[i] == rows[top] or _is_data(rows, i):
         return False
