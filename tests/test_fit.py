@@ -18,7 +18,8 @@ def examples(seed):
     answers = (features[1::2, 1] > 0) & (slots[:, 0] != 3)
     situations, sizes = random.normal(size=(QUESTIONS, 2)), np.full(QUESTIONS, 2)
     batch = Batch(features, random.normal(size=(2 * QUESTIONS, 2)), situations, slots, sizes)
-    return Examples(batch, np.full((2 * QUESTIONS, 1), 9), answers.astype(int), np.ones(QUESTIONS))
+    own_slots, offsets = np.full((2 * QUESTIONS, 1), 9), np.zeros(2 * QUESTIONS, np.float32)
+    return Examples(batch, own_slots, answers.astype(int), np.ones(QUESTIONS), offsets)
 
 
 def test_the_student_is_smaller_and_answers_new_questions_well():
@@ -26,7 +27,7 @@ def test_the_student_is_smaller_and_answers_new_questions_well():
     teacher = fit(examples(0), Settings(16, 10, 2, embedding_decay=0.3, passes=150))
     net = for_use(distil(teacher, examples(0), student))
     assert net["w2"].shape == (8, 8)
-    batch, slots, answers, _ = examples(1)
+    batch, slots, answers, *_ = examples(1)
     batch = batch._replace(shares=first_shares(net, batch.shares, slots))
     chosen = ranker_layers(net, batch)[-1].reshape(-1, 2).argmax(1)
     assert (chosen == answers).mean() > 0.95

@@ -17,10 +17,12 @@ from hybridnorm.engine.loading import load_engine
 from hybridnorm.evaluation import Outcome
 from hybridnorm.languages import language_of
 from hybridnorm.model.folder import checksums, read_json, read_manifest
+from hybridnorm.model.lexicon import Lexeme
 from hybridnorm.text.tokens import Tokenizer
 from hybridnorm.training.convention import conform
 from hybridnorm.training.estimate import error_reduction_of_stretches
 from hybridnorm.training.labelled import read_messages
+from hybridnorm.training.lexicon import _targets
 from hybridnorm.training.phrases import mine_phrases
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -187,6 +189,12 @@ def test_a_language_that_wordfreq_lacks_gets_no_other_languages_words():
 
     assert frequencies(language_of("sw"), None) == {}
     assert "nije" in frequencies(language_of("hr"), None)
+
+
+def test_a_word_is_not_proposed_without_its_usual_accents():
+    zipf = {"todavía": 52, "todavia": 41, "sabía": 50, "sabia": 47, "video": 55, "vídeo": 49}
+    lexemes = {word: Lexeme(word, zipf=each) for word, each in zipf.items()}
+    assert zipf.keys() - _targets(lexemes, language_of("es"), {}) == {"todavia"}
 
 
 def test_english_needs_no_system_dictionary(tmp_path, monkeypatch):
