@@ -40,7 +40,7 @@ def test_no_test_case_is_a_training_sentence():
     cases = set(map(wording, held_out()))
     sentences = {
         f"{path.relative_to(ROOT)}:{number}: {line}": wording(MARK.sub(r"\1", line))
-        for path in ROOT.glob("rules/*/sentences/*.txt")
+        for path in (*ROOT.glob("rules/*/sentences/*.txt"), *ROOT.glob("hybridnorm/**/prose.*.txt"))
         for number, line in enumerate(lines(path), 1)
         if line.strip()
     }

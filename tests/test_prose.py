@@ -4,8 +4,10 @@ import pytest
 
 from hybridnorm import Normalizer, normalize
 from hybridnorm.engine.loading import load_engine
+from hybridnorm.paths import DATA
 from hybridnorm.prose.style import Prose
-from hybridnorm.text.edits import Edit, Suggestion
+from hybridnorm.prose.tagger import TAGGER
+from hybridnorm.text.edits import Edit, Suggestion, apply
 
 CHANGED = [
     ("en", "i may go in may", "I may go in May."),
@@ -53,8 +55,26 @@ CHANGED = [
     ("en", "Good Morning\nMark Brown\nsarah", "Good Morning.\nMark Brown\nSarah"),
     ("en", "Anna, [12.03.24 21:43]\nsee you at 9:43", "Anna, [12.03.24 21:43]\nSee you at 9:43."),
     ("en", "run\n```\nName: foo\n```", "Run.\n```\nName: foo\n```"),
+    (
+        "en",
+        "hey r u home i left my keys can u check",
+        "Hey, are you home? I left my keys. Can you check?",
+    ),
+    ("en", "Where r u we r all waiting.", "Where are you? We are all waiting."),
+    ("en", "wait... what", "Wait... what?"),
+    ("en", "this song is 🔥", "This song is 🔥."),
+    ("en", "he is the 🐐", "He is the 🐐."),
+    ("en", "i ❤️ u", "I ❤️ you."),
+    ("en", "my ed is getting bad", "My ed is getting bad."),
+    ("en", "send it 2 @\u2068Sam Lee\u2069", "Send it 2 @\u2068Sam Lee\u2069."),
     ("fr", "est-ce que tu viens à paris", "Est-ce que tu viens à Paris ?"),
     ("fr", "JE SUIS À LYON :)", "Je suis à Lyon (sourire)."),
+    (
+        "fr",
+        "bonjour je suis malade pouvez-vous me rappeler",
+        "Bonjour, je suis malade. Pouvez-vous me rappeler ?",
+    ),
+    ("id", "kamu di mana aku sudah di kantor", "Kamu di mana? Aku sudah di kantor."),
     ("id", "saya ke jakarta hari senin", "Saya ke Jakarta hari Senin."),
     ("id", "lagi malas gerak nih", "Lagi malas gerak nih."),
     ("id", "apa kabar", "Apa kabar?"),
@@ -78,6 +98,8 @@ CORRECT = [
     ("en", "你好"),
     ("fr", "« Pourquoi ? » demanda-t-il."),
     ("fr", "Il vend des livres, des cartes, etc. et des stylos."),
+    ("fr", "Le gouvernement de la république hésite."),
+    ("fr", "Vers 800 av. J.-C. naissent les villes."),
     ("fr", "Il a encore Windows XP."),
 ]
 
@@ -86,6 +108,25 @@ CORRECT = [
 def test_prose_and_its_second_pass(lang, text, expected):
     assert normalize(text, lang, "prose") == expected
     assert normalize(expected, lang, "prose") == expected
+
+
+@pytest.mark.parametrize(
+    "label", ["Ann Lee: ", "Ty 🏀: ", "[9:43] ty: ", "ty — Today at 9:41 PM\n"]
+)
+@pytest.mark.parametrize("text", ["ty", "k", "u ok", "lol", "WHERE R U", "idk ask ben", "thats 🧢"])
+def test_a_label_does_not_change_the_reading(label, text):
+    assert normalize(label + text, style="prose") == label + normalize(text, style="prose")
+
+
+@pytest.mark.parametrize("quantity", ["5 g", "20 ms", "25 m", "5 ng", "5 kms", "3 µg", "10 000"])
+@pytest.mark.parametrize("frame", ["{}", "add {}", "it was {} i think", "IT WAS {} IN ALL"])
+def test_a_quantity_is_neither_recased_nor_split(frame, quantity):
+    assert quantity in normalize(frame.format(quantity), style="prose")
+
+
+@pytest.mark.parametrize("lang", ["en", "fr", "id"])
+def test_a_tagger_is_shipped_and_small(lang):
+    assert (DATA / lang / TAGGER).stat().st_size < 3_000_000
 
 
 def test_a_lone_k_is_no_question():
@@ -115,6 +156,12 @@ def test_the_users_entries_keep_their_case():
 def polish(text, edits=(), doubts=()):
     model = load_engine("en").model
     return Prose(model).polish(model.tokenizer(text), [], list(edits), list(doubts))
+
+
+def test_a_language_without_a_tagger_still_gets_capitals_and_a_stop(monkeypatch, tmp_path):
+    monkeypatch.setattr("hybridnorm.prose.style.DATA", tmp_path)
+    text = "we go on monday. THEY WILL NOT COME"
+    assert apply(text, polish(text)[0]).endswith(". They will not come.")
 
 
 def test_an_edit_that_gets_a_capital_stays_one_edit():

@@ -11,6 +11,8 @@ LANGUAGE = Language(
     keyboard=("azertyuiop", "qsdfghjklm", "wxcvbn"),
     digits=("o", "in|un", "de", "troi", "catre", "sin", "si", "sète", "ui", "neuf"),
     numerals=("deux", "trois", "quatre", "cinq", "six", "sept", "huit", "dix"),
+    break_threshold=0.6,
+    comma_threshold=0.7,
     question_mark=" ?",
     # An elided word is a token of its own: j' ai.
     token=rf"(?i:{'|'.join(_ELISIONS)})['’](?=[^\W\d])",

@@ -10,6 +10,8 @@ LANGUAGE = Language(
     "Bahasa Indonesia",
     digits=("o", "i", "dua", "e", "a", "s", "g", "tu", "b", "g"),
     tight_stops=True,
+    break_threshold=0.55,
+    comma_threshold=0.65,
     clitics=("nya", "ku", "mu", "lah", "kah", "pun"),
     prefixes=(
         # A suffix can also stand alone, as in an order: tingkatkan.

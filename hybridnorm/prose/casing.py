@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hybridnorm.model import Model
+from hybridnorm.model.lexicon import Lexeme
 from hybridnorm.prose.tagger import (
     ALWAYS,
     MOSTLY,
@@ -20,8 +21,10 @@ from hybridnorm.text.tokens import Message, capitalised, fold, is_word
 
 # The stage of a sentence's first capital, while the edits are worked out.
 OPENING = "opening"
-# The chance from which a word gets its capital; where the writer took care and gave it none, _SURE.
-_LIKELY, _SURE = 0.6, 0.97
+# The chance that overrules a careful writer, for a word that always has a capital.
+_SURE = 0.9
+# Ten times a Zipf frequency.
+_COMMON = 45
 # Capitals on an unknown word this short, or on a lone one, may be an acronym or a keyword (STOP).
 _LONGEST_ACRONYM = 4
 _SCRAMBLED = re.compile(r".*[a-z][A-Z].*[a-z][A-Z].*|[A-Z]{2}[a-z]{2,}|[a-z][A-Z]{3,}")
@@ -39,14 +42,17 @@ class Casing:
         """The tagger's entry for a word, with what the model's lists add."""
         entry, listed = self._tagger.entry(key), self._model.rules.words.get(key)
         if entry.grade != UNCOUNTED:
-            return entry._replace(spelling=listed or entry.spelling)
+            return entry._replace(spelling=listed) if listed and listed != key else entry
         # A name keeps its capital before an ending that any word may take: London's.
         stem = key.rpartition("'")[0]
         if stem and "'" not in stem and key.endswith(self._model.language.contractions):
             entry = self.entry(stem)
             return Entry(entry.spelling + key[len(stem) :], entry.grade)
-        spelling = listed or (is_word(key) and self._model.lexicon.get(key).cased) or key
-        return entry if spelling == key else Entry(spelling, ALWAYS)
+        lexeme = self._model.lexicon.get(key) if is_word(key) else Lexeme(key)
+        if (spelling := listed or lexeme.cased or key) != key:
+            return Entry(spelling, ALWAYS)
+        # This is how shouting is told in a language without a tagger.
+        return Entry(key, NEVER) if lexeme.zipf >= _COMMON and not lexeme.capitals else entry
 
     def is_ordinary(self, word: str) -> bool:
         return self.entry(fold(word)).grade in (NEVER, SELDOM)
@@ -82,7 +88,9 @@ class Casing:
                 text, confidence = token.lower(), 1 - chance
             # A stop before a number marks an abbreviation (ca. 1600), and an acronym has none.
             is_abbreviation = spelling.isupper() and _STOP_AND_NUMBER.match(message.text, end)
-            least = _SURE if careful and token.islower() else _LIKELY
+            least = _least_chance(grade)
+            if careful and token.islower():
+                least = _SURE if self._model.lexicon.get(tags[i].key).cased else 1
             if text.islower() and chance > least and not (spelling.islower() or is_abbreviation):
                 text, confidence = spelling.replace("'", "’") if "’" in token else spelling, chance
             if i == opening and text.islower():
@@ -113,6 +121,12 @@ class Casing:
                 if (is_stressed and not careful) or _SCRAMBLED.fullmatch(tokens[i]):
                     shouted.add(i)
         return shouted
+
+
+def _least_chance(grade: int) -> float:
+    """The chance above which a word gets its capital. Chosen with benchmarks/prose.py."""
+    # Casual writers leave many capitals out, so the tagger is too shy of names.
+    return 0.5 if grade >= MOSTLY else 1 if grade == NEVER else 0.8
 
 
 def _is_plain_word(token: str) -> bool:

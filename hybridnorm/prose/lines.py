@@ -1,6 +1,7 @@
 """Cutting a text into the lines that are punctuated, each by itself, and passing over labels."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -29,12 +30,16 @@ class Line(NamedTuple):
     takes_marks: bool
 
 
-def lines(message: Message, casing: Casing) -> Iterator[Line]:
+def lines(message: Message, casing: Casing, texted: list[int]) -> Iterator[Line]:
+    """`texted` has the offsets, in order, of the words that were typed as texting forms."""
     tokens = message.tokens
     for turn in filter(None, _turns(message, casing)):
-        careful = _is_careful(tokens[turn.start : turn.stop], casing)
+        start, end = message.span(turn.start, turn.stop)
+        # A phone gives a first capital to those who take no care, too.
+        is_texted = bisect_left(texted, end) - bisect_left(texted, start) > 1
+        careful = not is_texted and _is_careful(tokens[turn.start : turn.stop], casing)
         starts = [i for i in turn if i == turn.start or "\n" in message.gaps[i]]
-        wrapped = {i for start, i in pairwise(starts) if careful and _is_wrapped(message, start, i)}
+        wrapped = {i for first, i in pairwise(starts) if careful and _is_wrapped(message, first, i)}
         for first, stop in pairwise(i for i in (*starts, turn.stop) if i not in wrapped):
             opens = first == turn.start or tokens[first - 1] not in ",;"
             is_item = tokens[first] in _BULLETS and message.gaps[first + 1]

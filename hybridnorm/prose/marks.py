@@ -18,7 +18,7 @@ _ENDING = re.compile(
 )
 _HTML_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 # The least chance of a question: one without its mark reads better than a statement with one.
-_QUESTION = 0.55
+_QUESTION = 0.64
 _LONGEST_ABBREVIATION = 3
 
 
@@ -98,5 +98,5 @@ def follows_stop(message: Message, line: Line, tags: Tags, i: int) -> bool:
     is_short = len(word) <= _LONGEST_ABBREVIATION and word.isalpha()
     if line.is_careful and is_short and (token.islower() or token.isdigit()):
         return False
-    is_initial = len(word.rpartition(".")[2]) == 1 and word[-1].isalpha() and word != "I"
+    is_initial = word[-2:-1] in ("", ".", "-") and word[-1].isalpha() and word != "I"
     return not is_initial and tags[i - 1].marks[NO_MARK] < 0.5

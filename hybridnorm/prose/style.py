@@ -42,8 +42,12 @@ class Prose:
         for edit in _user_edits(message, changes, by_start):
             by_start[edit.start] = edit
         edits = sorted(by_start.values())
+
+        def punctuate(written: Message) -> Iterator[Edit]:
+            return self._punctuate(written, _texting_forms(edits))
+
         # Each step reads what the one before it wrote.
-        for step in (interjections.name_emoticons, self._punctuate, interjections.spell_out):
+        for step in (interjections.name_emoticons, punctuate, interjections.spell_out):
             if (written := interjections.masked(apply(text, edits))) != message.text:
                 message = self._model.tokenizer(written)
             later = (edit for edit in step(message) if keeps_quantities(message, edit, self._model))
@@ -54,12 +58,12 @@ class Prose:
         edits = [e._replace(stage="prose") if e.stage in (_DOUBT, OPENING) else e for e in edits]
         return edits, [doubt for doubt in doubts if doubt.end not in changed]
 
-    def _punctuate(self, message: Message) -> Iterator[Edit]:
+    def _punctuate(self, message: Message, texted: list[int]) -> Iterator[Edit]:
         if not self._model.language.punctuated:
             return
         # With a capital, slang would pass for a name: my ed.
         slang = {gloss.start for gloss in self._glossary.find(message) if gloss.original.islower()}
-        for line in lines(message, self._casing):
+        for line in lines(message, self._casing, texted):
             for edit in sorted(self._punctuate_line(message, line)):
                 if not (edit.start in slang and edit.original and edit.stage != OPENING):
                     yield edit
@@ -97,6 +101,16 @@ class Prose:
 
     def _quietened(self, text: str) -> str:
         return " ".join(map(self._casing.usual, text.split(" ")))
+
+
+def _texting_forms(edits: list[Edit]) -> list[int]:
+    """Where the readings of texting forms start, in the text that the edits give."""
+    starts, shift = [], 0
+    for edit in edits:
+        if edit.stage in ("phrase", "direct"):
+            starts.append(edit.start + shift)
+        shift += len(edit.replacement) - len(edit.original)
+    return starts
 
 
 def _user_edits(message: Message, changes: Sequence[Change], edits: dict[int, Edit]) -> list[Edit]:

@@ -73,7 +73,7 @@ class Tagger:
         with np.load(path, allow_pickle=False) as stored:
             # Each row of weights is stored in bytes, with a scale of its own.
             names = [name.removesuffix(".scale") for name in stored if name.endswith(".scale")]
-            self._weights = {name: stored[name] * stored[f"{name}.scale"] for name in names}
+            self._weights = {n: stored[n] * stored[f"{n}.scale"].astype(np.float32) for n in names}
             self._spellings = stored["spellings"].tobytes().decode().split("\n")
             self._grades = stored["grades"].tolist()
         self._places = {word.lower(): n for n, word in enumerate(self._spellings)}

@@ -4,7 +4,7 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
-from itertools import chain
+from itertools import chain, filterfalse
 from math import ceil
 from pathlib import Path
 from random import Random
@@ -19,10 +19,9 @@ from hybridnorm.prose.tagger import Entry, features
 from hybridnorm.text.tokens import Tokenizer
 from hybridnorm.training.corpus import KINDS, corpus_files, lines_for, read_lines
 from hybridnorm.training.prose import passages
-from hybridnorm.training.prose.passages import UNKNOWN, Passage, Word
+from hybridnorm.training.prose.passages import LABELLED, UNKNOWN, WRITTEN, Passage, Word
 
 RECIPE = Path(__file__).parents[1] / "recipes" / "prose.toml"
-_LABELLED, _WRITTEN = "labelled", "written"
 
 
 def train_tagger(lang: str, corpora: Path, out_file: Path, recipe: Path = RECIPE) -> None:
@@ -35,7 +34,7 @@ def train_tagger(lang: str, corpora: Path, out_file: Path, recipe: Path = RECIPE
         raise UserError(f"{recipe} has no settings for {lang!r}")
     settings |= settings[lang]
     sources = _read_sources(Tokenizer(language_of(lang)), corpora, recipe, settings)
-    unlabelled = (source for name, source in sources.items() if name not in (_LABELLED, _WRITTEN))
+    unlabelled = (source for name, source in sources.items() if name not in (LABELLED, WRITTEN))
     vocabulary = passages.count_vocabulary(unlabelled, settings["rows"])
     # With more threads, sums are made in another order and the bytes differ.
     torch.set_num_threads(1)
@@ -46,7 +45,7 @@ def train_tagger(lang: str, corpora: Path, out_file: Path, recipe: Path = RECIPE
         batches = _draw(sources, vocabulary, settings | stage, Random(seed))
         network.fit(batches, stage["rate"], settings)
     spellings = "\n".join(entry.spelling for entry in vocabulary.values())
-    arrays = network.stored() | {
+    arrays = network.stored(settings["levels"]) | {
         "spellings": np.frombuffer(spellings.encode(), np.uint8),
         "grades": np.array([entry.grade for entry in vocabulary.values()], np.uint8),
     }
@@ -59,16 +58,16 @@ def _read_sources(
     """The passages of each source that the recipe names."""
     labelled = sorted(corpora.glob("labelled/*.train.*"))
     lines: dict[str, Iterable[str]] = {
-        _LABELLED: chain(*map(passages.references, labelled)),
-        _WRITTEN: read_lines(recipe.with_suffix(f".{tokenizer.language.code}.txt")),
+        LABELLED: chain(*map(passages.references, labelled)),
+        WRITTEN: read_lines(recipe.with_suffix(f".{tokenizer.language.code}.txt")),
     }
     for path in (path for kind in KINDS for path in corpus_files(corpora, kind)):
-        name = path.name.partition(".")[0]
-        lines[name] = chain(lines_for(path, "examples"), lines_for(path, "counting"))
+        held_out = set(lines_for(path, "measuring"))
+        lines[path.name.partition(".")[0]] = filterfalse(held_out.__contains__, read_lines(path))
     sources = {}
     for name in dict.fromkeys(name for stage in settings["stages"] for name in stage["passes"]):
         shown = tqdm(lines.get(name, ()), name, disable=None, leave=False)
-        sources[name] = list(passages.read_passages(shown, tokenizer, name == _LABELLED, settings))
+        sources[name] = list(passages.read_passages(shown, tokenizer, name, settings))
         if not sources[name]:
             raise UserError(f"found no {name!r} text with closing marks; the corpora are {corpora}")
     return sources
@@ -94,7 +93,7 @@ def _draw(
         drawn = rng.sample(source * ceil(passes), round(len(source) * passes))
         for example in passages.examples(drawn, settings, rng):
             by_length[len(example)].append(b"".join(map(encoded, example)))
-    batches = []
+    batches: list[np.ndarray] = []
     for length, examples in by_length.items():
         rng.shuffle(examples)
         array = np.frombuffer(b"".join(examples), np.int16).reshape(len(examples), length, -1)

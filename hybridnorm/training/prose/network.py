@@ -53,11 +53,12 @@ class Network(nn.Module):
             nn.utils.clip_grad_norm_(self.parameters(), 1.0)
             adam.step()
 
-    def stored(self) -> Arrays:
-        """Each row of weights in bytes, with its scale."""
+    def stored(self, levels: dict[str, int]) -> Arrays:
+        """Each row of weights as small whole numbers, which compress well, and its scale."""
         arrays = {}
         for name, tensor in self.state_dict().items():
             weights = tensor.numpy()
-            scale = np.abs(weights).max(-1, keepdims=True) / 127
-            arrays[name], arrays[f"{name}.scale"] = np.round(weights / scale).astype(np.int8), scale
+            scale = np.abs(weights).max(-1, keepdims=True) / levels[name.partition(".")[0]]
+            arrays[name] = np.round(weights / scale).astype(np.int8)
+            arrays[f"{name}.scale"] = scale.astype(np.float16)
         return arrays

@@ -14,10 +14,12 @@ from hybridnorm.prose import tagger
 from hybridnorm.prose.tagger import COMMA, NO_MARK, PICTURE, QUESTION, STOP, Entry, tagger_key
 from hybridnorm.text.tokens import Tokenizer, is_word
 
+# The sources that are no corpus file: the references of labelled files, and recipes/prose.*.txt.
+LABELLED, WRITTEN = "labelled", "written"
 # The label that torch's losses pass over.
 UNKNOWN = -100
-# No word is stored unless this many different messages have it, so none is given away.
-FEWEST_MESSAGES = 3
+# A word in fewer passages could be a password or a surname, and is not stored.
+_FEWEST_PASSAGES = 3
 # The shares of capitals that part one grade from the next.
 _GRADE_SHARES = (0.02, 0.15, 0.4, 0.7, 0.9)
 _MARKS = dict.fromkeys(",;:", COMMA) | dict.fromkeys(".!…", STOP) | {"?": QUESTION}
@@ -47,21 +49,20 @@ def references(path: Path) -> Iterator[str]:
 
 
 def read_passages(
-    lines: Iterable[str], tokenizer: Tokenizer, is_labelled: bool, settings: dict[str, Any]
+    lines: Iterable[str], tokenizer: Tokenizer, source: str, settings: dict[str, Any]
 ) -> Iterator[Passage]:
     """The lines that were typed with care, with the long ones cut between sentences."""
     lazy_words = {word.lower() for word in tokenizer.language.capital_words}
-    # Labellers mend marks, but leave many names in lower case.
-    needs_capital = settings["needs_capital"] and not is_labelled
+    needs_capital = settings["needs_capital"] and source != LABELLED
     for line in dict.fromkeys(_LEADING_HANDLES.sub("", line) for line in lines):
         if not line.endswith(tuple(tagger.STOPS)) or (needs_capital and not line[0].isupper()):
             continue
         tokens = tokenizer(line).tokens
         is_title = 3 * sum(map(str.istitle, tokens[1:])) > len(tokens) or line.isupper()
         is_lazy = needs_capital and not lazy_words.isdisjoint(tokens)
-        if is_lazy or PICTURE in map(_key, tokens):
+        if is_lazy or (source != WRITTEN and PICTURE in map(_key, tokens)):
             continue
-        has_case = line[0].isupper() and not (is_title or is_labelled)
+        has_case = line[0].isupper() and not (is_title or source in settings["without_case"])
         yield from _cut(_words(tokens, has_case), settings)
 
 
@@ -100,19 +101,19 @@ def _cut(words: list[Word], settings: dict[str, Any]) -> Iterator[Passage]:
 
 def count_vocabulary(sources: Iterable[list[Passage]], rows: int) -> dict[str, Entry]:
     """The entry of each word, commonest first. Only the first `rows` have an embedding."""
-    messages: Counter[str] = Counter()
+    counts: Counter[str] = Counter()
     typings: Counter[str] = Counter()
     for passages in sources:
         for passage in passages:
-            messages.update(dict.fromkeys(word.key for word in passage).keys())
+            counts.update(dict.fromkeys(word.key for word in passage).keys())
             typings.update(dict.fromkeys(word.typed for word in passage).keys())
     capitals: dict[str, Counter[str]] = defaultdict(Counter)
     for typed, count in typings.items():
         if typed and not typed.islower():
             capitals[_key(typed)][typed.replace("’", "'")] += count
     vocabulary = {"": Entry("")}
-    for key, count in messages.most_common():
-        if count >= FEWEST_MESSAGES and (is_word(key) or len(key) <= _LONGEST_ABBREVIATION):
+    for key, count in counts.most_common():
+        if count >= _FEWEST_PASSAGES and (is_word(key) or len(key) <= _LONGEST_ABBREVIATION):
             spelling = max(capitals[key], key=capitals[key].__getitem__, default=key)
             share = capitals[key].total() / (capitals[key].total() + typings[key] + 0.3)
             grade = tagger.NEVER + bisect(_GRADE_SHARES, share)
