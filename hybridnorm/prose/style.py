@@ -15,7 +15,7 @@ from hybridnorm.prose.quantities import keeps_quantities
 from hybridnorm.prose.tagger import TAGGER, Tagger, tagger_key
 from hybridnorm.text.changes import Change
 from hybridnorm.text.edits import Edit, apply
-from hybridnorm.text.tokens import Message, capitalised
+from hybridnorm.text.tokens import Message, capitalised, is_word
 
 # Stages that last only while the edits are worked out.
 _KEPT, _DOUBT = "kept", "doubt"
@@ -115,14 +115,19 @@ def _texting_forms(edits: list[Edit]) -> list[int]:
 
 def _user_edits(message: Message, changes: Sequence[Change], edits: dict[int, Edit]) -> list[Edit]:
     """The user's entries, with the user's own capitals even where the message was shouted."""
-    found = []
-    for change in changes:
-        if change.stage == "user":
-            start, end = message.span(change.first, change.stop)
-            typed = message.text[start:end]
-            stage = "user" if change.text else _KEPT
-            edit = edits.get(start) or Edit(start, end, typed, typed, stage, 1.0)
-            if change.text and edit.replacement.isupper():
-                edit = edit._replace(replacement=change.text)
-            found.append(edit)
+    found: list[Edit] = []
+    kept_until = -1
+    for change in sorted(change for change in changes if change.stage == "user"):
+        start, end = message.span(change.first, change.stop)
+        if not change.text:
+            # A pattern keeps its words one by one, and no mark may come between them.
+            goes_on = change.first == kept_until and "\n" not in message.gaps[change.first]
+            if goes_on and is_word(message.tokens[change.first]):
+                start = found.pop().start
+            kept_until = change.stop
+        typed, stage = message.text[start:end], "user" if change.text else _KEPT
+        edit = edits.get(start) or Edit(start, end, typed, typed, stage, 1.0)
+        if change.text and edit.replacement.isupper():
+            edit = edit._replace(replacement=change.text)
+        found.append(edit)
     return found
