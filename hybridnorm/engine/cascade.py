@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from html import unescape
 
 import numpy as np
 
@@ -164,7 +165,9 @@ class Cascade:
     def _dictionary(self, token: str, key: str) -> Word | None:
         """A word with no other reading stays, and so does whatever is not a word."""
         if not is_word(key):
-            return self.word(key, as_typed(key, self.model), LABEL if is_speaker(token) else STAYS)
+            # Its neighbours see don&#39;t as the word that it is.
+            seen = as_typed(unescape(key).strip() or key, self.model)
+            return self.word(key, seen, LABEL if is_speaker(token) else STAYS)
         if key in self._rules.confusions:
             return None
         if key in self._rules.words:

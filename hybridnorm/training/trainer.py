@@ -102,9 +102,9 @@ class Trainer:
 
     def _from_rules(self, rules: Path) -> Iterator[Sample]:
         model, text = self.model, self.recipe["text"]
-        yield from self._retyped(
-            sentences.rule_examples(rules, model), text["sentence_copies"], "sentence"
-        )
+        for line in sentences.rule_examples(rules, model):
+            yield Sample(line.labelled, FOLDS, "example")
+            yield from self._retyped([line], text["sentence_copies"] - 1, "sentence")
         fillers = Fillers(model, self._random)
         for sentence in sentences.read_sentences(rules):
             copies, kind = text["sentence_copies"], "sentence"
