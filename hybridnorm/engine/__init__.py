@@ -84,8 +84,10 @@ class Engine:
                 if chosen is not word:
                     context.words[place - context.start] = chosen
                     again[unsure] = questions[unsure]
-        for n, chances in zip(again, self.cascade.ranker.weigh(list(again.values())), strict=True):
-            answers[n] = chances
+        if again:
+            revised = self.cascade.ranker.weigh(list(again.values()))
+            for n, chances in zip(again, revised, strict=True):
+                answers[n] = chances
         return answers
 
     def unknown(self, message: Message, changes: list[Change]) -> list[str]:

@@ -19,8 +19,8 @@ def joined(left: str, right: str, model: Model) -> list[str]:
     if not (_is_shred(left, model) or _is_shred(right, model)):
         return []
     # The space bar in place of a key just above it: accou t.
-    mended = [left + letter + right for letter in language.keyboard[-1][2:]]
-    return [word for word in mended if word in known and known[word] < _COMMON]
+    keys = language.keyboard[-1][2:]
+    return [word for key in keys if (word := left + key + right) in known and known[word] < _COMMON]
 
 
 def _is_shred(piece: str, model: Model) -> bool:
