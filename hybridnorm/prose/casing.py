@@ -12,7 +12,7 @@ from hybridnorm.prose.tagger import (
     OFTEN,
     SELDOM,
     UNCOUNTED,
-    Entry,
+    KnownWord,
     Tagger,
     Tags,
 )
@@ -38,7 +38,7 @@ class Casing:
         self._model, self._tagger = model, tagger
         self._lazy = {word.lower() for word in model.language.capital_words}
 
-    def entry(self, key: str) -> Entry:
+    def entry(self, key: str) -> KnownWord:
         """The tagger's entry for a word, with what the model's lists add."""
         entry, listed = self._tagger.entry(key), self._model.rules.words.get(key)
         if entry.grade != UNCOUNTED:
@@ -47,12 +47,12 @@ class Casing:
         stem = key.rpartition("'")[0]
         if stem and "'" not in stem and key.endswith(self._model.language.contractions):
             entry = self.entry(stem)
-            return Entry(entry.spelling + key[len(stem) :], entry.grade)
+            return KnownWord(entry.spelling + key[len(stem) :], entry.grade)
         lexeme = self._model.lexicon.get(key) if is_word(key) else Lexeme(key)
         if (spelling := listed or lexeme.cased or key) != key:
-            return Entry(spelling, ALWAYS)
+            return KnownWord(spelling, ALWAYS)
         # This is how shouting is told in a language without a tagger.
-        return Entry(key, NEVER) if lexeme.zipf >= _COMMON and not lexeme.capitals else entry
+        return KnownWord(key, NEVER) if lexeme.zipf >= _COMMON and not lexeme.capitals else entry
 
     def is_ordinary(self, word: str) -> bool:
         return self.entry(fold(word)).grade in (NEVER, SELDOM)
@@ -134,7 +134,7 @@ def _is_plain_word(token: str) -> bool:
     return is_word(token) and token.lower().islower() and not any(map(str.isdigit, token))
 
 
-def _may_be_acronym(token: str, entry: Entry) -> bool:
+def _may_be_acronym(token: str, entry: KnownWord) -> bool:
     """Whether a word amid shouting may be an acronym, or a brand that nobody counted."""
     if entry.grade == UNCOUNTED:
         return not token.isupper() or len(token) <= _LONGEST_ACRONYM

@@ -20,7 +20,7 @@ _LONGEST_NAME = 3
 _WRAPPED = 40
 
 
-class Line(NamedTuple):
+class LineSpan(NamedTuple):
     first: int
     stop: int
     is_careful: bool
@@ -30,7 +30,7 @@ class Line(NamedTuple):
     takes_marks: bool
 
 
-def lines(message: Message, casing: Casing, texted: list[int]) -> Iterator[Line]:
+def lines(message: Message, casing: Casing, texted: list[int]) -> Iterator[LineSpan]:
     """`texted` has the offsets, in order, of the words that were typed as texting forms."""
     tokens = message.tokens
     for turn in filter(None, _turns(message, casing)):
@@ -44,7 +44,7 @@ def lines(message: Message, casing: Casing, texted: list[int]) -> Iterator[Line]
             opens = first == turn.start or tokens[first - 1] not in ",;"
             is_item = tokens[first] in _BULLETS and message.gaps[first + 1]
             is_sentence = not (is_item or _is_name_or_time(message, first, stop, casing))
-            yield Line(first, stop, careful, opens, is_sentence)
+            yield LineSpan(first, stop, careful, opens, is_sentence)
 
 
 def _turns(message: Message, casing: Casing) -> list[range]:

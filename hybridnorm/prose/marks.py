@@ -7,7 +7,7 @@ import numpy as np
 
 from hybridnorm.languages import Language
 from hybridnorm.prose.interjections import MASK
-from hybridnorm.prose.lines import CLOSERS, Line
+from hybridnorm.prose.lines import CLOSERS, LineSpan
 from hybridnorm.prose.tagger import COMMA, NO_MARK, PICTURE, QUESTION, STOP, STOPS, Tags
 from hybridnorm.text.edits import Edit, Suggestion
 from hybridnorm.text.tokens import Message, is_word
@@ -23,7 +23,7 @@ _LONGEST_ABBREVIATION = 3
 
 
 def missing_marks(
-    message: Message, line: Line, tags: Tags, language: Language
+    message: Message, line: LineSpan, tags: Tags, language: Language
 ) -> Iterator[tuple[int, Edit]]:
     """Each mark, likelier than its alternatives, with the token before which it stands."""
     tokens, gaps = message.tokens, message.gaps
@@ -82,7 +82,7 @@ def _insertion(at: int, mark: int, chances: np.ndarray, language: Language) -> E
     return Edit(at, at, "", texts[mark], "prose", shares[mark], others)
 
 
-def follows_stop(message: Message, line: Line, tags: Tags, i: int) -> bool:
+def follows_stop(message: Message, line: LineSpan, tags: Tags, i: int) -> bool:
     """Whether a mark that the writer typed ends a sentence before tokens[i]."""
     tokens, gaps = message.tokens, message.gaps
     mark, token = tokens[i - 1], tokens[i]

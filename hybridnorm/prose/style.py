@@ -8,7 +8,7 @@ from hybridnorm.model import Model
 from hybridnorm.paths import DATA, RULES
 from hybridnorm.prose.casing import OPENING, Casing
 from hybridnorm.prose.interjections import MASK, Interjections
-from hybridnorm.prose.lines import Line, lines
+from hybridnorm.prose.lines import LineSpan, lines
 from hybridnorm.prose.marks import follows_stop, missing_marks
 from hybridnorm.prose.merge import merge
 from hybridnorm.prose.quantities import keeps_quantities
@@ -68,7 +68,7 @@ class Prose:
                 if not (edit.start in slang and edit.original and edit.stage != OPENING):
                     yield edit
 
-    def _punctuate_line(self, message: Message, line: Line) -> Iterator[Edit]:
+    def _punctuate_line(self, message: Message, line: LineSpan) -> Iterator[Edit]:
         places = range(line.first, line.stop)
         keys = [tagger_key(message.tokens[i]) for i in places]
         found = self._tagger.tag(keys, list(map(self._casing.entry, keys)))

@@ -25,7 +25,7 @@ ENDINGS = 4096
 GRADES = UNCOUNTED, NEVER, SELDOM, SOMETIMES, OFTEN, MOSTLY, ALWAYS = range(7)
 
 
-class Entry(NamedTuple):
+class KnownWord(NamedTuple):
     """A word of the vocabulary."""
 
     # With the capitals that it has when it has any.
@@ -37,7 +37,7 @@ class Entry(NamedTuple):
 
 class Tag(NamedTuple):
     key: str
-    entry: Entry
+    entry: KnownWord
     # The chance of each of MARKS. That of a typed full stop is NO_MARK if it ends an abbreviation.
     marks: Sequence[float]
     # The chance of a capital, if the token does not open a sentence.
@@ -59,7 +59,7 @@ def tagger_key(token: str) -> str:
     return "0" if token.lstrip("$£€")[:1].isdigit() else fold(token[0])
 
 
-def features(key: str, entry: Entry) -> tuple[int, int, int]:
+def features(key: str, entry: KnownWord) -> tuple[int, int, int]:
     """The row of a token in each of the three embeddings."""
     return entry.row, zlib.crc32(key[-3:].encode(errors="replace")) % ENDINGS, entry.grade
 
@@ -87,14 +87,14 @@ class Tagger:
         )
         return [input_weights, state_weights, np.add(*biases)]
 
-    def entry(self, key: str) -> Entry:
+    def entry(self, key: str) -> KnownWord:
         place = self._places.get(key)
         if place is None:
-            return Entry(key)
+            return KnownWord(key)
         has_row = place < len(self._weights["words.weight"])
-        return Entry(self._spellings[place], self._grades[place], place if has_row else 0)
+        return KnownWord(self._spellings[place], self._grades[place], place if has_row else 0)
 
-    def tag(self, keys: Sequence[str], entries: Sequence[Entry]) -> list[Tag]:
+    def tag(self, keys: Sequence[str], entries: Sequence[KnownWord]) -> list[Tag]:
         if not self._places:
             plain = np.eye(len(MARKS))[[STOP if key == "." else NO_MARK for key in keys]]
             return list(map(Tag, keys, entries, plain.tolist(), [0.0] * len(keys)))

@@ -15,11 +15,11 @@ from tqdm import tqdm
 
 from hybridnorm.errors import UserError, import_extra
 from hybridnorm.languages import language_of
-from hybridnorm.prose.tagger import Entry, features
+from hybridnorm.prose.tagger import KnownWord, features
 from hybridnorm.text.tokens import Tokenizer
 from hybridnorm.training.corpus import KINDS, corpus_files, lines_for, read_lines
 from hybridnorm.training.prose import passages
-from hybridnorm.training.prose.passages import LABELLED, UNKNOWN, WRITTEN, Passage, Word
+from hybridnorm.training.prose.passages import LABELLED, UNKNOWN, WRITTEN, Passage, TaggedWord
 
 RECIPE = Path(__file__).parents[1] / "recipes" / "prose.toml"
 
@@ -75,16 +75,16 @@ def _read_sources(
 
 def _draw(
     sources: dict[str, list[Passage]],
-    vocabulary: dict[str, Entry],
+    vocabulary: dict[str, KnownWord],
     settings: dict[str, Any],
     rng: Random,
 ) -> list[np.ndarray]:
     """A stage's batches, each of examples of one length: place x example x (features, labels)."""
 
     @cache
-    def encoded(word: Word) -> bytes:
+    def encoded(word: TaggedWord) -> bytes:
         capital = not word.typed.islower() if word.typed else UNKNOWN
-        inputs = features(word.key, vocabulary.get(word.key, Entry(word.key)))
+        inputs = features(word.key, vocabulary.get(word.key, KnownWord(word.key)))
         return np.array([*inputs, word.mark, capital], np.int16).tobytes()
 
     by_length = defaultdict(list)

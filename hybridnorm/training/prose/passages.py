@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from hybridnorm.io.pairs import read_pairs
 from hybridnorm.prose import tagger
-from hybridnorm.prose.tagger import COMMA, NO_MARK, PICTURE, QUESTION, STOP, Entry, tagger_key
+from hybridnorm.prose.tagger import COMMA, NO_MARK, PICTURE, QUESTION, STOP, KnownWord, tagger_key
 from hybridnorm.text.tokens import Tokenizer, is_word
 
 # The sources that are no corpus file: the references of labelled files, and recipes/prose.*.txt.
@@ -27,7 +27,7 @@ _LONGEST_ABBREVIATION = 4
 _LEADING_HANDLES = re.compile(r"^(?:@\w+ )+")
 
 
-class Word(NamedTuple):
+class TaggedWord(NamedTuple):
     key: str
     # As it was typed, or "" where its case tells nothing, as at a sentence's start.
     typed: str = ""
@@ -37,9 +37,9 @@ class Word(NamedTuple):
 
 
 # A few whole sentences in a row.
-Passage = list[Word]
+Passage = list[TaggedWord]
 # Millions of words are alike, and then share one object.
-_word, _key = cache(Word), cache(tagger_key)
+_word, _key = cache(TaggedWord), cache(tagger_key)
 
 
 def references(path: Path) -> Iterator[str]:
@@ -66,8 +66,8 @@ def read_passages(
         yield from _cut(_words(tokens, has_case), settings)
 
 
-def _words(tokens: list[str], has_case: bool) -> list[Word]:
-    words: list[Word] = []
+def _words(tokens: list[str], has_case: bool) -> list[TaggedWord]:
+    words: list[TaggedWord] = []
     for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
         key = _key(token)
         if key not in _MARKS:
@@ -83,7 +83,7 @@ def _words(tokens: list[str], has_case: bool) -> list[Word]:
     return words
 
 
-def _cut(words: list[Word], settings: dict[str, Any]) -> Iterator[Passage]:
+def _cut(words: list[TaggedWord], settings: dict[str, Any]) -> Iterator[Passage]:
     """A very long sentence is left out, since it is often several that run together."""
     passage: Passage = []
     start = 0
@@ -99,7 +99,7 @@ def _cut(words: list[Word], settings: dict[str, Any]) -> Iterator[Passage]:
         start = stop
 
 
-def count_vocabulary(sources: Iterable[list[Passage]], rows: int) -> dict[str, Entry]:
+def count_vocabulary(sources: Iterable[list[Passage]], rows: int) -> dict[str, KnownWord]:
     """The entry of each word, commonest first. Only the first `rows` have an embedding."""
     counts: Counter[str] = Counter()
     typings: Counter[str] = Counter()
@@ -111,15 +111,15 @@ def count_vocabulary(sources: Iterable[list[Passage]], rows: int) -> dict[str, E
     for typed, count in typings.items():
         if typed and not typed.islower():
             capitals[_key(typed)][typed.replace("’", "'")] += count
-    vocabulary = {"": Entry("")}
+    vocabulary = {"": KnownWord("")}
     for key, count in counts.most_common():
         if count >= _FEWEST_PASSAGES and (is_word(key) or len(key) <= _LONGEST_ABBREVIATION):
             spelling = max(capitals[key], key=capitals[key].__getitem__, default=key)
             share = capitals[key].total() / (capitals[key].total() + typings[key] + 0.3)
             grade = tagger.NEVER + bisect(_GRADE_SHARES, share)
             row = len(vocabulary) if len(vocabulary) < rows else 0
-            vocabulary[key] = Entry(spelling if spelling.lower() == key else key, grade, row)
-    return vocabulary | {key: vocabulary.get(key, Entry(key)) for key in (*_MARKS, PICTURE)}
+            vocabulary[key] = KnownWord(spelling if spelling.lower() == key else key, grade, row)
+    return vocabulary | {key: vocabulary.get(key, KnownWord(key)) for key in (*_MARKS, PICTURE)}
 
 
 def examples(passages: list[Passage], settings: dict[str, Any], rng: Random) -> Iterator[Passage]:
@@ -141,10 +141,10 @@ def _add_emoji(words: Passage, as_word: bool, rng: Random) -> None:
         place = rng.choice([last, last, rng.randrange(len(words))])
         words[place] = words[place]._replace(key=PICTURE, typed="")
     else:
-        words.insert(last + 1, Word(PICTURE))
+        words.insert(last + 1, TaggedWord(PICTURE))
 
 
-def _retyped(words: Passage, kept: float, rng: Random) -> Iterator[Word]:
+def _retyped(words: Passage, kept: float, rng: Random) -> Iterator[TaggedWord]:
     """A mark that is kept becomes a token, and is then not missing after its word."""
     for word in words:
         if word.after and rng.random() < kept:
