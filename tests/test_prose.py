@@ -66,7 +66,7 @@ CHANGED = [
     ("en", "he is the 🐐", "He is the 🐐."),
     ("en", "i ❤️ u", "I ❤️ you."),
     ("en", "my ed is getting bad", "My ed is getting bad."),
-    ("en", "send it 2 @\u2068Sam Lee\u2069", "Send it 2 @\u2068Sam Lee\u2069."),
+    ("en", "send it 2 @\u2068Sam Lee\u2069", "Send it to @\u2068Sam Lee\u2069."),
     ("fr", "est-ce que tu viens à paris", "Est-ce que tu viens à Paris ?"),
     ("fr", "JE SUIS À LYON :)", "Je suis à Lyon (sourire)."),
     (

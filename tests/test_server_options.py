@@ -38,7 +38,7 @@ def test_keep_and_threshold_hold_in_every_style_and_after_a_change(book):
         library = Normalizer("en", style, ["pls"], book.path, threshold=1)
         text = "zqx pls chek the adress"
         assert ask(text, style=style, doubts=True) == library.explain(text).to_dict()
-        assert "ustomer pls chek" in ask(text, style=style)["text"]
+        assert " pls chek the adress" in ask(text, style=style)["text"]
 
 
 def test_the_phrasebook_adds_to_the_configured_phrases_and_beats_them(book):

@@ -130,7 +130,9 @@ def _kept(sample: Sample, question: Question, model: Model) -> Tags:
     token, key = question.context.message.tokens[question.first], question.word.key
     if sample.term:
         kind = "word" if question.word.is_standard else "unknown" if token.islower() else "name"
-        return (f"kept_{kind}_near_term",)
+        is_pair = question.stop > question.first + 1
+        is_rare = kind == "unknown" and not question.word.is_unknown
+        return f"kept_{kind}_near_term", *(("kept_known_near_term",) if is_pair or is_rare else ())
     if not model.has_rules:
         return ()
     rule = model.rules.get(key)
