@@ -28,7 +28,7 @@ def test_a_listed_misspelling_may_be_a_typo_of_a_users_term():
     ("lang", "word", "fitting", "odd"),
     [
         ("en", "were", "they were going home", "i think were late"),
-        ("en", "form", "sign this form please", "she called form work"),
+        ("en", "form", "fill out the form and", "she called form work"),
         ("fr", "est", "il est très grand", "toi est moi"),
     ],
 )
@@ -41,7 +41,7 @@ def test_an_unseen_word_is_searched_only_if_it_may_be_a_slip():
     engine = load_engine("en")
     gates, lexicon = engine.cascade.gates, engine.model.lexicon
     assert gates.is_worth_a_search("delivrey", "delivrey", lexicon)
-    assert not gates.is_worth_a_search("Okwuosa", "okwuosa", lexicon)
+    assert not gates.is_worth_a_search("Zhukovsk", "zhukovsk", lexicon)
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)

@@ -87,10 +87,10 @@ def open_cascade(model: Model, compiled: Path | None = None) -> Cascade:
     if compiled is None:
         ranker = Ranker(model, for_use(read_arrays(model.folder, "ranker")))
         return Cascade(model, analyser, ranker, gates)
-    ranker = Ranker(model, read_mapped(compiled, "ranker"))
+    ranker = Ranker(model, for_use(read_mapped(compiled, "ranker")))
     return Cascade(model, analyser, ranker, gates, RowIndex(read_mapped(compiled, "words")))
 
 
 def _compile(model: Model, compiled: Path) -> None:
-    write_mappable(compiled, "ranker", for_use(read_arrays(model.folder, "ranker")))
+    write_mappable(compiled, "ranker", read_arrays(model.folder, "ranker"))
     compile_table(model, open_cascade(model).read, compiled)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 COMPILED = "compiled"
 # Raise this whenever the same sources would compile to something else.
-_COMPILER = 14
+_COMPILER = 15
 _SIZES = "sizes.json"
 
 

@@ -101,21 +101,20 @@ class RowIndex:
         keyed = [keyed[n] for n in order]
         return {
             "starts": bucket_starts(hashes % BUCKETS),
-            "hashes": hashes[order],
+            "tags": (hashes[order] // BUCKETS).astype(np.uint16),
             "offsets": np.cumsum([0, *map(len, keyed)], dtype=np.uint32),
             "bytes": np.frombuffer(b"".join(keyed), np.uint8),
         }
 
     def __init__(self, arrays: Arrays) -> None:
-        self._starts, self._hashes = arrays["starts"].data, arrays["hashes"].data
+        self._starts, self._tags = arrays["starts"].data, arrays["tags"].data
         self._offsets, self._bytes = arrays["offsets"].data, arrays["bytes"].data
 
     def get(self, key: str) -> bytes | None:
         encoded = key.encode("utf-8", "surrogatepass")
-        wanted = crc32(encoded)
-        bucket = wanted % BUCKETS
+        tag, bucket = divmod(crc32(encoded), BUCKETS)
         for n in range(self._starts[bucket], self._starts[bucket + 1]):
-            if self._hashes[n] == wanted:
+            if self._tags[n] == tag:
                 row = self._bytes[self._offsets[n] : self._offsets[n + 1]].tobytes()
                 found, _, row = row.partition(b"\t")
                 if found == encoded:

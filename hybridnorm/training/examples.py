@@ -130,16 +130,15 @@ def _kept(sample: Sample, question: Question, model: Model) -> Tags:
     token, key = question.context.message.tokens[question.first], question.word.key
     if sample.term:
         kind = "word" if question.word.is_standard else "unknown" if token.islower() else "name"
-        is_pair = question.stop > question.first + 1
-        is_rare = kind == "unknown" and not question.word.is_unknown
-        return f"kept_{kind}_near_term", *(("kept_known_near_term",) if is_pair or is_rare else ())
+        return (f"kept_{kind}_near_term",)
     if not model.has_rules:
         return ()
     rule = model.rules.get(key)
     is_confusable = key in model.rules.confusions and not model.language.homophones
     if is_confusable and not (rule and rule.readings) and question.first not in sample.marked:
         return ("kept_confusable",)
-    tags: Tags = (f"meant_in_{sample.kind}",) if _is_meant(sample, question, model) else ()
+    how = "meant" if _is_meant(sample, question, model) else "kept"
+    tags: Tags = (f"{how}_in_{sample.kind}",)
     if token != token.lower():
         return (*tags, "kept_capital")
     if token.isdigit():

@@ -45,6 +45,7 @@ class Settings(NamedTuple):
     # How often an example of weight 1 is drawn, and the most steps that this may come to.
     passes: int = 22
     most_steps: int = 9_000
+    seed: int = 0
 
 
 def oversampled(examples: Examples, factors: np.ndarray) -> Examples:
@@ -57,13 +58,14 @@ def oversampled(examples: Examples, factors: np.ndarray) -> Examples:
 def fit(examples: Examples, settings: Settings) -> Arrays:
     targets = np.zeros(len(examples.batch.shares), np.float32)
     targets[_starts(examples.batch.sizes) + examples.answers] = 1
-    return _merged([_fit_one(examples, targets, settings, n) for n in range(settings.members)])
+    seeds = range(settings.seed, settings.seed + settings.members)
+    return _merged([_fit_one(examples, targets, settings, seed) for seed in seeds])
 
 
 def distil(ranker: Arrays, examples: Examples, settings: Settings) -> Arrays:
     """A smaller and quicker network, fitted to the answers of this one."""
     net = {name: array.astype(np.float32) for name, array in ranker.items()}
-    return _fit_one(examples, _predict(net, examples), settings, 0)
+    return _fit_one(examples, _predict(net, examples), settings, settings.seed)
 
 
 def _merged(nets: list[Arrays]) -> Arrays:
