@@ -143,6 +143,8 @@ def _kept(sample: Sample, question: Question, model: Model) -> Tags:
         return (*tags, "kept_capital")
     if token.isdigit():
         return (*tags, "kept_number")
+    if any(map(str.isdigit, token)):
+        tags += ("kept_code",)
     if rule and rule.use in ("safe", "usual"):
         tags += ("kept_usual",)
     return (*tags, "kept_person") if sample.marked.get(question.first) == "person" else tags
