@@ -14,7 +14,7 @@ from hybridnorm.phrasebook.book import Phrasebook
 @pytest.fixture
 def cli(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("log.csv").write_text("id,text\n1,Pls call tmrw\n2,\n3,=zzxqkv pls\n4,hello\n")
+    Path("log.csv").write_text("id,text\n1,Pls call tmrw\n2,\n3,=zzxqkv Pls\n4,hello\n")
 
     def run(line, status=0):
         result = CliRunner().invoke(main, line.split(), catch_exceptions=False)
@@ -31,13 +31,13 @@ def rows(name):
 
 @pytest.mark.parametrize("options", ["", "--style prose", "--jobs 2"])
 def test_report(cli, options):
-    Path("log.csv").write_text("text\nPls call tmrw\n= see zzxqkv pls\nhello there\n")
+    Path("log.csv").write_text("text\nPls call tmrw\n= see zzxqkv Pls\nhello there\n")
     assert "2 changed, 0 doubted and 1 unknown" in cli(f"report log.csv -o words.csv {options}")
     assert rows("words.csv") == [
         ["word", "count", "status", "reading", "example", "meaning", "topic"],
         ["pls", "2", "changed", "please", "Pls call tmrw", "", ""],
         ["tmrw", "1", "changed", "tomorrow", "Pls call tmrw", "", ""],
-        ["zzxqkv", "1", "unknown", "", "'= see zzxqkv pls", "", ""],
+        ["zzxqkv", "1", "unknown", "", "'= see zzxqkv Pls", "", ""],
     ]
     assert not Path("phrasebook.db").exists()
 
@@ -90,7 +90,7 @@ def test_edits_and_the_closing_line(cli):
     assert [edit[:7] for edit in edits] == [
         ["", "2", "text", "0", "3", "Pls", "Please"],
         ["", "2", "text", "9", "13", "tmrw", "tomorrow"],
-        ["", "4", "text", "8", "11", "pls", "please"],
+        ["", "4", "text", "8", "11", "Pls", "Please"],
     ]
     assert all(0.5 <= float(edit[8]) <= 1 for edit in edits)
     assert "apostrophe" not in cli("file log.csv -o raw.csv --raw")

@@ -13,7 +13,7 @@ MESSAGES = [
     "Can I pay with Zelquo?",
     "pls send my refund to my Zelquo account",
     "Is Zelquo's app safe",
-    "is zelquoo free",
+    "is zelqou free",
     "What is the Warranty on the mattress",
     "Mattress Warranty",
     "thx, does the mattress come with a pillow",
@@ -51,13 +51,13 @@ def test_lists_unusual_words_overused_words_and_names_with_their_capitals():
 
 
 def test_leaves_out_texting_typos_common_words_links_and_codes():
-    unwanted = "pls thx tmrw lol soooo zelquoo matress availble the want frobnitz ab12345 zelquo's"
+    unwanted = "pls thx tmrw lol soooo zelqou matress availble the want frobnitz ab12345 zelquo's"
     assert not {term.lower() for term in terms_of(MESSAGES)} & set(unwanted.split())
 
 
 def test_the_file_is_a_vocabulary():
     terms_of(MESSAGES)
-    assert Normalizer(vocabulary="terms.txt").normalize("pay by zelquoo") == "pay by Zelquo"
+    assert Normalizer(vocabulary="terms.txt").normalize("pay by zelqou") == "pay by Zelquo"
 
 
 def test_leaves_out_sentences_in_another_script():
