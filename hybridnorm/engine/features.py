@@ -37,8 +37,9 @@ from hybridnorm.text.tokens import fold
 _UNSEEN_TRIGRAM = (-90, -90)
 # The log probability below which a word's letters are simply gibberish.
 _LEAST_LIKELY = -60
-# No corpus has counted a user's term, so it passes for a word about this common.
-_AS_A_TERM = {"standard": STANDARD, "clean": 100, "noisy": 300, "zipf": 40}
+# A user's term passes for a word about this common. What the corpora know of it is hidden, or a
+# famous brand would beat the words that happen to spell it: i will pay pal back.
+_A_TERM = Lexeme("", standard=STANDARD, clean=100, noisy=300, zipf=40)
 _FAMILIARITY = attrgetter("standard", "zipf")
 # The features of the pair, where the reading is the word itself.
 _AS_TYPED = (1, *[0] * (PAIR_WIDTH - 1))
@@ -151,7 +152,10 @@ class Describer:
     def _describe_reading(self, text: str, is_term: bool) -> Reading:
         parts = parts_of(text, self._model)
         if is_term:
-            parts = [p if p.zipf > 40 else p._replace(**_AS_A_TERM) for p in parts]  # type: ignore[arg-type]
+            parts = [
+                part if part.zipf > _A_TERM.zipf else _A_TERM._replace(word=part.word)
+                for part in parts
+            ]
         rarest = min(parts, key=_FAMILIARITY)
         together: tuple[float, ...] = (0, 0)
         if self._model.bigrams.is_empty:

@@ -129,8 +129,7 @@ def _looks_like_name(question: Question) -> bool:
 def _kept(sample: Sample, question: Question, model: Model) -> Tags:
     token, key = question.context.message.tokens[question.first], question.word.key
     if sample.term:
-        kind = "word" if question.word.is_standard else "unknown" if token.islower() else "name"
-        return (f"kept_{kind}_near_term",)
+        return (f"kept_{_kind_near_term(question, token)}_near_term",)
     if not model.has_rules:
         return ()
     rule = model.rules.get(key)
@@ -148,6 +147,14 @@ def _kept(sample: Sample, question: Question, model: Model) -> Tags:
     if rule and rule.use in ("safe", "usual"):
         tags += ("kept_usual",)
     return (*tags, "kept_person") if sample.marked.get(question.first) == "person" else tags
+
+
+def _kind_near_term(question: Question, token: str) -> str:
+    if question.word.is_standard:
+        return "word"
+    if not token.islower():
+        return "name"
+    return "pair" if question.stop > question.first + 1 else "unknown"
 
 
 def _is_meant(sample: Sample, question: Question, model: Model) -> bool:
