@@ -12,6 +12,7 @@ from hybridnorm.evaluation import evaluate
 
 ROOT = Path(__file__).parents[1]
 MESSAGES = ROOT / "benchmarks" / "messages"
+LANGUAGES = ["en", "fr", "id", "th"]
 
 
 def rows(path):
@@ -23,22 +24,22 @@ def changed(lang, texts):
     return {text: output for text, output in zip(texts, outputs, strict=True) if output != text}
 
 
-@pytest.mark.parametrize(("lang", "floor"), [("en", 89), ("fr", 94), ("id", 95), ("th", 90)])
+@pytest.mark.parametrize(("lang", "floor"), [("en", 95), ("fr", 96), ("id", 97), ("th", 93)])
 def test_share_of_errors_removed(lang, floor):
     report = evaluate(Normalizer(lang), MESSAGES / f"floors.{lang}.tsv")
     assert report.scores["word error reduction"] >= floor, report.errors
 
 
-@pytest.mark.parametrize(("lang", "most"), [("en", 1), ("fr", 1), ("id", 1), ("th", 1)])
-def test_standard_messages_stay(lang, most):
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_standard_messages_stay(lang):
     damaged = changed(lang, [standard for _, standard in rows(MESSAGES / f"floors.{lang}.tsv")])
-    assert len(damaged) <= most, damaged
+    assert len(damaged) <= 1, damaged
 
 
-@pytest.mark.parametrize(("lang", "most"), [("en", 6), ("fr", 1), ("id", 3), ("th", 1)])
-def test_tricky_correct_text_stays(lang, most):
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_tricky_correct_text_stays(lang):
     damaged = changed(lang, [text for (text,) in rows(ROOT / "rules" / lang / "correct.txt")])
-    assert len(damaged) <= most, damaged
+    assert len(damaged) <= 1, damaged
 
 
 def test_the_users_terms_are_mended_and_their_neighbours_stay():
@@ -49,5 +50,23 @@ def test_the_users_terms_are_mended_and_their_neighbours_stay():
             mended.append(output)
         elif typed == expected != output:
             damaged.append(output)
-    assert len(mended) >= 53
-    assert len(damaged) <= 1, damaged
+    assert len(mended) >= 83
+    assert len(damaged) <= 2, damaged
+
+
+@pytest.mark.parametrize(
+    ("term", "typed", "expected"),
+    [
+        ("PayPal", "can i use pay pal", "can i use PayPal"),
+        ("PayPal", "i will pay pal back", "i will pay pal back"),
+        ("AirPods", "my air pods broke", "my AirPods broke"),
+        ("Apple Pay", "do you take applepay", "do you take Apple Pay"),
+        ("power bank", "my powerbank died", "my power bank died"),
+        ("Klarna", "Can I pay with Clarna?", "Can I pay with Klarna?"),
+        ("Skechers", "my sketchers are too small", "my Skechers are too small"),
+        ("Dyson", "ask Mr Tyson", "ask Mr Tyson"),
+        pytest.param("Zorblax", "Zorblx is down", "Zorblax is down", marks=pytest.mark.xfail),
+    ],
+)
+def test_a_term_is_evidence(term, typed, expected):
+    assert Normalizer(vocabulary=[term]).normalize(typed) == expected
