@@ -50,7 +50,7 @@ def test_the_users_terms_are_mended_and_their_neighbours_stay():
             mended.append(output)
         elif typed == expected != output:
             damaged.append(output)
-    assert len(mended) >= 83
+    assert len(mended) >= 85
     assert len(damaged) <= 2, damaged
 
 
@@ -65,7 +65,7 @@ def test_the_users_terms_are_mended_and_their_neighbours_stay():
         ("Klarna", "Can I pay with Clarna?", "Can I pay with Klarna?"),
         ("Skechers", "my sketchers are too small", "my Skechers are too small"),
         ("Dyson", "ask Mr Tyson", "ask Mr Tyson"),
-        pytest.param("Zorblax", "Zorblx is down", "Zorblax is down", marks=pytest.mark.xfail),
+        ("Zorblax", "Zorblx is down", "Zorblax is down"),
     ],
 )
 def test_a_term_is_evidence(term, typed, expected):
