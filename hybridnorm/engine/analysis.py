@@ -97,7 +97,9 @@ class Analyser:
     def analyse(self, key: str, terms: Mapping[str, str] | None = None) -> Analysis:
         """`terms` holds the user's terms that it may be a typo of, folded and as spelt."""
         rule, shortlist = self.rules.get(key), self.lexicon.get(key).shortlist
-        if shortlist is None:
+        # A word that needs no search is read afresh: its shortlist may hold a confusion that
+        # rules/ has dropped since training.
+        if shortlist is None or not (self.language.homophones or self.is_open(key)):
             found, least = self.candidates(key, rule), self.least_prior
         else:
             found, least = shortlist.splitlines(), 0
